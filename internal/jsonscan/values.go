@@ -1,0 +1,88 @@
+package jsonscan
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Bytes returns the next string decoded, or the spelling of a number. The result may alias the input.
+func (s *Scanner) Bytes() []byte {
+	switch c := s.Peek(); {
+	case c == '"':
+		start := s.pos
+		inner := s.quoted()
+		if bytes.IndexByte(inner, '\\') < 0 {
+			return inner
+		}
+		// Invalid UTF-8 and lone surrogates, which loggers make when they cut text, come back as U+FFFD.
+		text, err := jsontext.AppendUnquote(make([]byte, 0, len(inner)), s.data[start:s.pos])
+		if err != nil && !isBadUnicode(err) {
+			s.Fail(fmt.Errorf("invalid JSON in the string at byte %d: %w", start, errors.Unwrap(err)))
+			return nil
+		}
+		return text
+	case c == '-' || (c >= '0' && c <= '9'):
+		return s.literal()
+	}
+	s.Skip()
+	return nil
+}
+
+// isBadUnicode goes by the message because jsontext does not export these errors.
+func isBadUnicode(err error) bool {
+	return strings.Contains(err.Error(), "UTF-8") || strings.Contains(err.Error(), "surrogate")
+}
+
+// String is Bytes as valid UTF-8.
+func (s *Scanner) String() string {
+	text := s.Bytes()
+	if utf8.Valid(text) {
+		return string(text)
+	}
+	return string([]rune(string(text)))
+}
+
+// Bool reports whether the next value is true.
+func (s *Scanner) Bool() bool { return string(s.Raw()) == "true" }
+
+// Int returns the next number, rounded, also when it is written as a string. It reports false for null.
+// Anything else stops the scan, since a count that cannot be read must not pass for an absent one.
+func (s *Scanner) Int() (int64, bool) {
+	if s.Peek() == 'n' {
+		s.Skip()
+		return 0, false
+	}
+	at := s.pos
+	text := s.Bytes()
+	if n, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+		return n, true
+	}
+	f, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || !(math.Abs(f) < 1<<62) {
+		s.Fail(fmt.Errorf("expected a number at byte %d, found %.24s", at, s.data[at:s.pos]))
+		return 0, false
+	}
+	return int64(math.Round(f)), true
+}
+
+// AppendString appends the next value, a string, in its one canonical spelling: only what must be escaped is.
+func (s *Scanner) AppendString(dst []byte) []byte {
+	s.Peek()
+	start := s.pos
+	inner := s.quoted()
+	if s.err == nil && !bytes.Contains(inner, []byte(`\u`)) && !bytes.Contains(inner, []byte(`\/`)) && utf8.Valid(inner) {
+		return append(dst, s.data[start:s.pos]...)
+	}
+	if s.err == nil {
+		s.pos = start
+	}
+	dst, _ = jsontext.AppendQuote(dst, s.Bytes()) // it fails only on invalid UTF-8, which it replaces
+	return dst
+}

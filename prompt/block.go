@@ -1,0 +1,81 @@
+package prompt
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Kind is what a block holds.
+type Kind string
+
+// The kinds of block.
+const (
+	Text        Kind = "text"
+	Tool        Kind = "tool"
+	ToolCall    Kind = "tool-call"
+	ToolResult  Kind = "tool-result"
+	Thinking    Kind = "thinking"
+	Media       Kind = "media"
+	Compaction  Kind = "compaction"  // a summary made by the provider
+	Attribution Kind = "attribution" // Claude Code's billing line, which Anthropic's own API drops
+	Other       Kind = "other"
+)
+
+// Role is who wrote a block. Tool definitions have RoleSystem and tool results RoleUser.
+type Role string
+
+// The roles.
+const (
+	RoleSystem    Role = "system"
+	RoleUser      Role = "user"
+	RoleAssistant Role = "assistant"
+)
+
+// Block is a tool, a piece of the system prompt or a piece of a message.
+type Block struct {
+	Hash uint64 // of Kind, Role and Text
+	Kind Kind
+	Role Role
+	Name string // of the tool that is defined or called
+	// Text is the text itself for Text and Attribution blocks, and canonical JSON for the rest.
+	// Long binary payloads in it are replaced by their size and digest.
+	Text string
+	Size int  // of Text, in bytes; still known where a store has dropped the text
+	Cut  bool // the text carries a logger's mark of truncation
+}
+
+func newBlock(kind Kind, role Role, name, text string) *Block {
+	return &Block{
+		Hash: xxh3.HashStringSeed(text, xxh3.HashString(string(kind)+string(role))),
+		Kind: kind, Role: role, Name: name, Text: text, Size: len(text), Cut: looksCut(text, kind == Text),
+	}
+}
+
+var (
+	cutWords = []string{"runcated", "RUNCATED", "截断", "REDACTED", "redacted-by"}
+	// A logger's mark ends a string; a tool's own notice, which the model saw too, is usually in mid-text.
+	cutMark = regexp.MustCompile(`^(?:runcated|RUNCATED|截断|REDACTED|redacted-by)[^"\n]{0,60}?(?:[\])>〕】…]|\.\.\.|litellm)\.*("|$)`)
+)
+
+func looksCut(text string, plain bool) bool {
+	if strings.Contains(text, "litellm_truncated") {
+		return true
+	}
+	if plain {
+		text = text[max(0, len(text)-96):]
+	}
+	for _, word := range cutWords {
+		for rest := text; ; rest = rest[len(word):] {
+			at := strings.Index(rest, word)
+			if at < 0 {
+				break
+			}
+			if rest = rest[at:]; cutMark.MatchString(rest[:min(len(rest), 256)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
