@@ -130,7 +130,7 @@ func (d *draft) reply() *message {
 	m := message{assistant: true}
 	switch {
 	case d.kind == titleStep:
-		m.text = "Looking into a " + pick(random, wordLists['s']) + " " + pick(random, app.words.nouns)
+		m.text = "Looking into the " + pick(random, wordLists['s']) + " " + pick(random, app.words.nouns)
 	case d.callsTool:
 		index := random.between(readFileTool, len(d.agent.toolNames)-1)
 		if random.chance(0.5) {

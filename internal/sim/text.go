@@ -37,7 +37,7 @@ func escape(text string) string {
 }
 
 // A template is escaped text split at its slots, each a % and a letter: n for the line's noun, N for the
-// same with a capital, o for any noun, d for a number, h for hex digits, or a letter of wordLists.
+// same with a capital, v for the line's verb, o for any noun, d for a number, h for hex digits, or a letter of wordLists.
 type template []string
 
 func templates(lines ...string) []template {
@@ -56,7 +56,7 @@ var wordLists = [128][]string{
 }
 
 func (v *vocabulary) line(out []byte, t template, random *stream) []byte {
-	noun := pick(random, v.nouns)
+	noun, verb := pick(random, v.nouns), pick(random, wordLists['v'])
 	out = append(out, t[0]...)
 	for _, part := range t[1:] {
 		switch slot := part[0]; slot {
@@ -64,6 +64,8 @@ func (v *vocabulary) line(out []byte, t template, random *stream) []byte {
 			out = append(out, noun...)
 		case 'N':
 			out = append(append(out, noun[0]-'a'+'A'), noun[1:]...)
+		case 'v':
+			out = append(out, verb...)
 		case 'o':
 			out = append(out, pick(random, v.nouns)...)
 		case 'd':
@@ -127,11 +129,11 @@ var (
 		"{\"type\": \"%n\", \"state\": \"%s\", \"attempts\": %d, \"last_error\": \"%e\", \"next_step\": \"%v\"}\n",
 	)
 	rules = templates(
-		"- Never %v a %s %n without asking the user first.\n",
+		"- Never %v any %s %n without asking the user first.\n",
 		"- When the %n and its %o disagree on the %f, trust the newer record and say so.\n",
 		"- If a tool answers '%e', wait and try once more before you report the %n as %s.\n",
 		"- Quote the %f of each %n exactly as the tool returned it; do not guess.\n",
-		"- Any %n that stays %s for more than %d minutes goes to a person, with its %f.\n",
+		"- Any %n that stays %s after two attempts goes to a person, with its %f.\n",
 		"- Read the %n before you %v it, since its %f may have changed.\n",
 		"- Do not reveal the %f of one %n while you work on another.\n",
 		"- Prefer one search by %f to many single lookups of the %n.\n",

@@ -40,7 +40,7 @@ func Workload(name string, seed uint64, size Size) (Config, error) {
 	someFaults := []Release{{Version: "1", Faults: []Fault{
 		{Name: ClockInline, Share: 0.01}, {Name: ToolOrder, From: 0.01, Share: 0.03}, {Name: FlagSection, From: 0.04, Share: 0.03},
 	}}}
-	lineBytes, copies := 65_000, 1 // a low estimate of a line, so that there are always enough sessions
+	lineBytes, copies := 50_000, 1 // a low estimate of a line, so that there are always enough sessions
 	switch name {
 	case "healthy":
 	case "clock":
