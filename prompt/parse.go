@@ -108,12 +108,8 @@ func (b *body) field(key string) {
 		b.prompt.PreviousResponseID = s.String()
 	case "prompt_cache_key", "promptCacheKey":
 		b.prompt.CacheKey = s.String()
-	case "metadata":
-		for key := range s.Object() {
-			if string(key) == "user_id" {
-				b.prompt.UserID = s.String()
-			}
-		}
+	case "metadata", "client_metadata", "requestMetadata":
+		b.prompt.readMetadata(s)
 	case "config": // where Google's SDKs keep everything but the contents
 		for key := range s.Object() {
 			if string(key) != "config" && s.Peek() != 'n' {

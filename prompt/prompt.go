@@ -46,7 +46,8 @@ type Prompt struct {
 	Settings []Setting // by name; those that some provider keeps in its cache key
 
 	CacheKey           string // prompt_cache_key
-	UserID             string // metadata.user_id
+	UserID             string // from the request's metadata
+	SessionID          string // likewise
 	PreviousResponseID string // when set, Messages holds only what is new since that response
 
 	// Normalised means that a logger rebuilt the body, so its markers, key order and spacing prove nothing.

@@ -1,0 +1,40 @@
+package ingest
+
+import (
+	"io"
+	"io/fs"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Checkpoint is how far a file has been read. Losing one costs only time: calls are known by id, not by place.
+type Checkpoint struct {
+	Path    string // absolute
+	Format  string
+	Size    int64 // of the file when it was read to its end; -1 before that
+	ModTime int64 // in Unix nanoseconds
+	Offset  int64 // where reading can go on; 0 if it cannot
+	Line    int64 // the line that Offset is on
+	Digest  uint64
+}
+
+func (c Checkpoint) unchanged(info fs.FileInfo) bool {
+	return c.Format != "" && c.Size == info.Size() && c.ModTime == info.ModTime().UnixNano()
+}
+
+// continues reports whether file still starts with what was read: whether it has only grown.
+func (c Checkpoint) continues(file io.ReaderAt) bool {
+	return c.Offset > 0 && digestUpTo(file, c.Offset) == c.Digest
+}
+
+// digestUpTo samples the start of a file and the bytes before offset, which rotation or truncation would change.
+func digestUpTo(file io.ReaderAt, offset int64) uint64 {
+	var sample [2][4096]byte
+	size := min(offset, int64(len(sample[0])))
+	for i, at := range [...]int64{0, offset - size} {
+		if _, err := file.ReadAt(sample[i][:size], at); err != nil {
+			return 0
+		}
+	}
+	return xxh3.HashSeed(sample[0][:], xxh3.Hash(sample[1][:]))
+}

@@ -1,0 +1,50 @@
+package ingest
+
+import (
+	"bytes"
+	"regexp"
+)
+
+// A document opens with an array, or with an object whose second line is not a record of its own.
+var documentStart = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{[ \t\r]*\n\s*"|\{[^\n]*[,{\[][ \t\r]*\n[ \t]+\S)`)
+
+func framingOf(start []byte) framing {
+	start = bytes.TrimLeft(start, " \t\r\n")
+	if documentStart.Match(start[:min(len(start), 4096)]) {
+		return &documentFraming{}
+	}
+	return lineFraming{}
+}
+
+// documentFraming finds the objects in pretty-printed JSON, whether they stand in an array or one after another.
+// Only braces count, so the brackets and commas around the objects are just separators.
+type documentFraming struct {
+	depth             int
+	inString, escaped bool
+}
+
+func (f *documentFraming) scan(data []byte, from int) int {
+	for i, c := range data[from:] {
+		switch {
+		case f.escaped:
+			f.escaped = false
+		case f.inString:
+			// No string holds a raw newline, so damage stops at the end of its line.
+			f.inString, f.escaped = c != '"' && c != '\n', c == '\\'
+		case c == '"':
+			f.inString = true
+		case c == '{':
+			f.depth++
+		case c == '}':
+			if f.depth--; f.depth <= 0 {
+				f.depth = 0
+				return from + i + 1
+			}
+		}
+	}
+	return -1
+}
+
+func (*documentFraming) trim(data []byte) int {
+	return len(data) - len(bytes.TrimLeft(data, "[], \t\r\n"))
+}

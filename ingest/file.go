@@ -1,0 +1,223 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/cachewatch/cachewatch/internal/jsonscan"
+)
+
+// fileJob reads one file.
+type fileJob struct {
+	*Reader
+	input
+	ctx     context.Context
+	batches chan<- pending
+
+	file      *os.File // nil for a stream, which has no checkpoint
+	consumed  countingReader
+	accounted int64
+	earlier   Checkpoint // set if the file has only grown since
+}
+
+func (j *fileJob) run() {
+	last := &Batch{File: j.name(), Outcome: Done}
+	if last.Err = cmp.Or(j.err, j.readInto(last)); last.Err != nil {
+		last.Outcome, last.Checkpoint = Failed, nil
+	}
+	if j.info != nil {
+		last.Bytes = max(0, j.info.Size()-j.accounted)
+	}
+	ready := make(chan struct{})
+	close(ready)
+	send(j.ctx, j.batches, pending{last, ready})
+}
+
+func (j *fileJob) name() string {
+	if j.path == Stdin {
+		return "stdin"
+	}
+	return validText([]byte(j.path))
+}
+
+// readInto sends the file's batches, except for last, which it fills.
+func (j *fileJob) readInto(last *Batch) error {
+	if j.err != nil {
+		return nil
+	}
+	if j.path == Stdin {
+		j.consumed.Reader = cmp.Or[io.Reader](j.options.Stdin, os.Stdin)
+		return j.readFromStart(last)
+	}
+	earlier := j.options.Checkpoints[absolute(j.path)]
+	if j.format != nil && j.format.name != earlier.Format {
+		earlier = Checkpoint{}
+	}
+	if earlier.unchanged(j.info) {
+		last.Outcome = Unchanged
+		return nil
+	}
+	file, err := os.Open(j.path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	j.consumed.Reader = file
+	if j.info.Mode().IsRegular() {
+		j.file = file
+	}
+	known, err := formatNamed(earlier.Format)
+	if err != nil || !earlier.continues(file) {
+		return j.readFromStart(last)
+	}
+	if j.earlier = earlier; known.sequential {
+		return j.readFromStart(last)
+	}
+	if j.consumed.n, err = file.Seek(earlier.Offset, io.SeekStart); err != nil {
+		return err
+	}
+	chunks := &chunker{input: &j.consumed, framing: lineFraming{}, offset: earlier.Offset, line: earlier.Line}
+	return j.readRecords(chunks, known, true, last)
+}
+
+func (j *fileJob) readFromStart(last *Batch) error {
+	content, err := decode(&j.consumed)
+	if err != nil {
+		return err
+	}
+	defer content.close()
+	return j.readRecords(&chunker{input: content, offset: content.offset, line: 1}, j.format, content.direct && j.file != nil, last)
+}
+
+func (j *fileJob) readRecords(chunks *chunker, f *format, direct bool, last *Batch) error {
+	var sequential reader
+	for !chunks.ended && j.ctx.Err() == nil {
+		c, readErr := chunks.next()
+		_, byLine := chunks.framing.(lineFraming)
+		resumable := direct && byLine
+		waiting := c.takeRest(chunks, resumable)
+		if f == nil {
+			if f = j.formatOf(c); f == nil {
+				last.Outcome = Skipped
+				return readErr
+			}
+		}
+		last.Waiting = waiting
+		batch := &Batch{File: j.name(), Bytes: j.consumed.n - j.accounted}
+		j.accounted = j.consumed.n
+		if j.file != nil {
+			last.Checkpoint = j.checkpoint(f, chunks, resumable)
+			if resumable && !f.sequential {
+				batch.Checkpoint = new(*last.Checkpoint)
+				batch.Checkpoint.Size = -1
+			}
+		}
+		records := sequential
+		if records == nil {
+			records = f.newReader(j.path)
+		}
+		if f.sequential {
+			sequential = records
+		}
+		j.dispatch(c, records, batch, f.sequential, chunks.ended)
+		if readErr != nil {
+			return readErr
+		}
+	}
+	return j.ctx.Err()
+}
+
+// formatOf reads a file that the user named and that looks like JSON as exchange lines, so that they learn what is
+// wrong with it, line by line.
+func (j *fileJob) formatOf(first *chunk) *format {
+	if f := recognise(first); f != nil {
+		return f
+	}
+	for _, record := range first.records() {
+		if j.named && record[0] == '{' {
+			return &exchangeFormat
+		}
+		break
+	}
+	return nil
+}
+
+func (j *fileJob) checkpoint(f *format, chunks *chunker, resumable bool) *Checkpoint {
+	c := &Checkpoint{Path: absolute(j.path), Format: f.name, Size: j.info.Size(), ModTime: j.info.ModTime().UnixNano()}
+	if resumable {
+		c.Offset, c.Line, c.Digest = chunks.offset, chunks.line, digestUpTo(j.file, chunks.offset)
+	}
+	return c
+}
+
+// dispatch parses a chunk on a free core. For a sequential format it waits for the result.
+func (j *fileJob) dispatch(c *chunk, records reader, batch *Batch, sequential, isLast bool) {
+	result := pending{batch, make(chan struct{})}
+	parse := func() {
+		j.parse(c, records, batch, isLast || !sequential)
+		c.release()
+		<-j.cores
+		close(result.ready)
+	}
+	if !send(j.ctx, j.cores, struct{}{}) {
+		return
+	}
+	if sequential {
+		parse()
+	} else {
+		go parse()
+	}
+	send(j.ctx, j.batches, result)
+}
+
+func (j *fileJob) parse(c *chunk, records reader, batch *Batch, finish bool) {
+	out := &sink{batch: batch, parser: &j.parser, options: &j.options, now: j.now}
+	moveTo := func(line int64) { out.line, out.muted = line, line < j.earlier.Line }
+	if c.oversize > 0 {
+		moveTo(c.oversize)
+		out.reject(nil, errTooLarge)
+	}
+	for line, record := range c.records() {
+		moveTo(line)
+		err := errNotAnObject
+		if record[0] == '{' {
+			err = records.read(record, out)
+		}
+		if err != nil {
+			out.reject(record, err)
+		}
+	}
+	if out.muted = false; finish {
+		records.finish(out)
+	}
+}
+
+var errNotAnObject = errors.New("not a JSON object")
+
+// takeRest makes a record of what follows the last newline, unless its writer may yet finish it: then it returns its line.
+func (c *chunk) takeRest(chunks *chunker, mayGrow bool) (waiting int64) {
+	if len(bytes.TrimSpace(c.rest)) == 0 {
+		return 0
+	}
+	if s := jsonscan.New(c.rest); mayGrow && s.Peek() == '{' && s.Raw() == nil {
+		return c.restLine
+	}
+	c.spans = append(c.spans, span{len(c.data) - len(c.rest), len(c.data), c.restLine})
+	chunks.offset += int64(len(c.rest))
+	return 0
+}
+
+type countingReader struct {
+	io.Reader
+	n int64
+}
+
+func (r *countingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.n += int64(n)
+	return n, err
+}

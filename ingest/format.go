@@ -1,0 +1,91 @@
+package ingest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// format is one kind of JSON log. A record is a line, an element of a top-level array, or a whole document.
+type format struct {
+	name string
+	// recognises reports whether a record can only be of this format. One such record decides for the whole file.
+	recognises func(record gjson.Result) bool
+	// sequential formats carry state from record to record, so one reader sees the whole file, in order.
+	// The other formats get a reader for each chunk, on any core.
+	sequential bool
+	newReader  func(path string) reader
+}
+
+// reader turns records into calls. The bytes of a record are only valid during the call.
+type reader interface {
+	// read returns an error to reject the record.
+	read(record []byte, out *sink) error
+	// finish hands on whatever the reader was still holding.
+	finish(out *sink)
+}
+
+// readFunc is a reader with no state.
+type readFunc func(record []byte, out *sink) error
+
+func (f readFunc) read(record []byte, out *sink) error { return f(record, out) }
+func (readFunc) finish(*sink)                          {}
+
+func stateless(read readFunc) func(string) reader { return func(string) reader { return read } }
+
+// formats is tried in order. Exchange lines come last because other formats share their keys.
+var formats = []*format{
+	&claudeCodeFormat,
+	&exchangeFormat,
+}
+
+// Formats returns the names that Options.Format accepts.
+func Formats() []string {
+	var names []string
+	for _, f := range formats {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+func formatNamed(name string) (*format, error) {
+	for _, f := range formats {
+		if f.name == name {
+			return f, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown format %q: use one of %s", name, strings.Join(Formats(), ", "))
+}
+
+// recordsToRecognise allows for the bookkeeping lines that transcripts open with, and for a damaged start.
+const recordsToRecognise = 500
+
+// recognise returns the format of the file that starts with first, or nil.
+func recognise(first *chunk) *format {
+	tried := 0
+	for _, record := range first.records() {
+		if record[0] == '{' {
+			parsed := gjson.ParseBytes(record)
+			for _, f := range formats {
+				if f.recognises(parsed) {
+					return f
+				}
+			}
+		}
+		if tried++; tried == recordsToRecognise {
+			break
+		}
+	}
+	return nil
+}
+
+// has reports whether a record has all the keys.
+func has(record gjson.Result, keys ...string) bool {
+	for _, key := range keys {
+		if !record.Get(key).Exists() {
+			return false
+		}
+	}
+	return true
+}

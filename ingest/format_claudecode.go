@@ -1,0 +1,217 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/zeebo/xxh3"
+
+	"github.com/cachewatch/cachewatch/internal/jsonscan"
+)
+
+const claudeCodeApp = "claude-code"
+
+// claudeCodeFormat is a Claude Code transcript: a tree of entries, in which each block of an answer is a line.
+var claudeCodeFormat = format{
+	name: "claude-code",
+	recognises: func(record gjson.Result) bool {
+		return has(record, "sessionId", "type") && (has(record, "parentUuid") || has(record, "message.usage"))
+	},
+	sequential: true,
+	newReader:  func(string) reader { return &claudeCodeReader{trails: map[uint64]trail{}} },
+}
+
+type claudeCodeReader struct {
+	trails map[uint64]trail // by the hash of an entry's uuid
+	open   *Call            // the latest call, which further lines may still repeat
+	// The strings of the line before, which the next one nearly always repeats.
+	session, version, thread string
+}
+
+// trail is what the path from the root to an entry says about the next call on it.
+type trail struct {
+	call   string // the last call on the path
+	facts  Facts  // what has happened since
+	copied bool
+}
+
+// claudeCodeEntry aliases the line that it was read from.
+type claudeCodeEntry struct {
+	kind, subtype, uuid, parent, logicalParent  []byte
+	session, version, agent, timestamp, request []byte
+	isRoot, sidechain, meta, summary, copied    bool
+	resumed                                     bool
+
+	id, model  []byte
+	toolResult bool
+	response   response
+}
+
+func (r *claudeCodeReader) read(line []byte, out *sink) error {
+	var e claudeCodeEntry
+	if err := e.read(line); err != nil {
+		return err
+	}
+	at := r.trailTo(&e)
+	var err error
+	// Synthetic answers are local notices.
+	if string(e.kind) == "assistant" && e.response.usage.reported() && string(e.model) != "<synthetic>" {
+		if err = r.call(&e, at, out); err == nil {
+			at = trail{call: r.open.ID, copied: e.copied}
+		}
+	}
+	if len(e.uuid) > 0 {
+		r.trails[xxh3.Hash(e.uuid)] = at
+	}
+	return err
+}
+
+func (r *claudeCodeReader) trailTo(e *claudeCodeEntry) trail {
+	parent := e.parent
+	if len(parent) == 0 {
+		parent = e.logicalParent
+	}
+	at := r.trails[xxh3.Hash(parent)]
+	switch {
+	case string(e.subtype) == "compact_boundary" || e.summary:
+		at.facts = at.facts&^Opens | Compacted
+	case e.isRoot && len(parent) == 0:
+		at.facts |= Opens
+	}
+	if string(e.kind) == "user" && !e.toolResult && !e.meta && !e.summary {
+		at.facts |= NewTurn
+	}
+	if e.resumed {
+		at.facts |= Resumed
+	}
+	return at
+}
+
+func (r *claudeCodeReader) call(e *claudeCodeEntry, at trail, out *sink) error {
+	usage, err := e.response.usage.usage()
+	if err != nil {
+		return err
+	}
+	if open := r.open; open != nil && len(e.id) > 0 && open.ID == string(e.id) {
+		usage.Summed = usage.Summed || open.Usage.Summed
+		if usage.Output >= open.Usage.Output {
+			open.Usage = usage
+		}
+		open.Diagnosis = cmp.Or(open.Diagnosis, e.response.diagnosis)
+		return nil
+	}
+	started, err := parseTime(string(e.timestamp))
+	if err != nil {
+		return err
+	}
+	c := &Call{
+		ID: validText(e.id), RequestID: validText(e.request), StartedAt: started, ParentID: at.call, Facts: at.facts,
+		SessionID: reuse(&r.session, e.session), App: claudeCodeApp, Version: reuse(&r.version, e.version),
+		Tier: e.response.usage.tier, Usage: usage, Diagnosis: e.response.diagnosis, Source: out.source(),
+	}
+	if c.ID = cmp.Or(c.ID, c.RequestID); c.ID == "" {
+		c.ID = validText(e.uuid)
+	}
+	if c.ParentID == c.ID { // a later block of an answer, after another agent's lines came between
+		c.ParentID, c.Facts = "", 0
+	}
+	if e.sidechain {
+		c.Thread = cmp.Or(reuse(&r.thread, e.agent), "sidechain")
+	}
+	if e.copied {
+		c.Facts |= Copied
+	} else if at.copied {
+		c.Facts |= Forked
+	}
+	if r.open != nil && r.open.Model == string(e.model) {
+		c.Model = r.open.Model
+	} else {
+		c.Model = validText(e.model)
+	}
+	r.finish(out)
+	r.open = c
+	return nil
+}
+
+func (r *claudeCodeReader) finish(out *sink) {
+	if r.open != nil {
+		out.add(r.open)
+	}
+}
+
+func validText(text []byte) string { return strings.ToValidUTF8(string(text), "\uFFFD") }
+
+// reuse returns text as a string, sharing the last one's memory if they are equal.
+func reuse(last *string, text []byte) string {
+	if *last != string(text) {
+		*last = validText(text)
+	}
+	return *last
+}
+
+func (e *claudeCodeEntry) read(line []byte) error {
+	s := jsonscan.New(line)
+	for key := range s.Object() {
+		switch string(key) {
+		case "type":
+			e.kind = s.Bytes()
+		case "subtype":
+			e.subtype = s.Bytes()
+		case "uuid":
+			e.uuid = s.Bytes()
+		case "parentUuid":
+			e.isRoot = s.Peek() == 'n'
+			e.parent = s.Bytes()
+		case "logicalParentUuid":
+			e.logicalParent = s.Bytes()
+		case "sessionId":
+			e.session = s.Bytes()
+		case "version":
+			e.version = s.Bytes()
+		case "agentId":
+			e.agent = s.Bytes()
+		case "timestamp":
+			e.timestamp = s.Bytes()
+		case "requestId":
+			e.request = s.Bytes()
+		case "isSidechain":
+			e.sidechain = s.Bool()
+		case "isMeta":
+			e.meta = s.Bool()
+		case "isCompactSummary":
+			e.summary = s.Bool()
+		case "forkedFrom":
+			e.copied = s.Peek() != 'n'
+		case "attachment", "data":
+			for key := range s.Object() {
+				if string(key) == "hookName" {
+					e.resumed = bytes.Equal(s.Bytes(), []byte("SessionStart:resume"))
+				}
+			}
+		case "message":
+			e.readMessage(s)
+		}
+	}
+	return s.Finish()
+}
+
+func (e *claudeCodeEntry) readMessage(s *jsonscan.Scanner) {
+	for key := range s.Object() {
+		switch string(key) {
+		case "id":
+			e.id = s.Bytes()
+		case "model":
+			e.model = s.Bytes()
+		case "usage":
+			e.response.usage.read(s)
+		case "diagnostics":
+			e.response.readDiagnosis(s)
+		case "content":
+			for range s.Array() {
+				e.toolResult = e.response.outputBlock(s) || e.toolResult
+			}
+		}
+	}
+}

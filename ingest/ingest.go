@@ -1,0 +1,149 @@
+// Package ingest turns log files into a stream of calls and rejected lines.
+//
+// A file is decompressed, cut into chunks of whole records, and given to the reader of its format, which is
+// recognised by content. Files and chunks are read on all cores, and results come out in the order of the input.
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"iter"
+	"runtime"
+	"time"
+
+	"github.com/cachewatch/cachewatch/prompt"
+)
+
+// Options says how to read. The zero value reads any known format from the start.
+type Options struct {
+	Format      string                // one of Formats, in place of recognising it
+	Labels      map[string]string     // for calls whose log does not say: "app", "version" or any other
+	Checkpoints map[string]Checkpoint // from earlier runs, by Checkpoint.Path
+	Stdin       io.Reader             // what the path Stdin reads
+	Workers     int                   // 0 for one a core
+}
+
+// Batch is what one stretch of one file held.
+type Batch struct {
+	File         string
+	Calls        []*Call
+	Rejects      []Reject
+	WithoutUsage int         // failed, unfinished and token-counting requests
+	Bytes        int64       // of the file that this batch accounts for
+	Checkpoint   *Checkpoint // to be saved together with the calls, if not nil
+	Outcome      Outcome     // set on a file's last batch
+	Err          error       // why the Outcome is Failed
+	Waiting      int64       // the line of a half-written last record, which a later run will read; or 0
+}
+
+// Outcome is what became of a file.
+type Outcome string
+
+// The outcomes.
+const (
+	Done      Outcome = "read"
+	Unchanged Outcome = "unchanged" // since its checkpoint
+	Skipped   Outcome = "skipped"   // it is not a log of a known format
+	Failed    Outcome = "failed"    // it could not be read to its end; earlier batches still hold
+)
+
+// Reject is a record that could not be read.
+type Reject struct {
+	Source Source
+	Reason string
+	Key    uint64 // the same for this record in a copy of the file
+}
+
+// Reader reads a set of files.
+type Reader struct {
+	options Options
+	format  *format
+	inputs  []input
+	parser  prompt.Parser
+	now     time.Time
+	cores   chan struct{}
+}
+
+// NewReader lists the files at and under paths. A path that cannot be read fails in its own Batch.
+func NewReader(paths []string, options Options) (*Reader, error) {
+	r := &Reader{options: options, now: time.Now(), cores: make(chan struct{}, cmp.Or(options.Workers, runtime.GOMAXPROCS(0)))}
+	if options.Format != "" {
+		var err error
+		if r.format, err = formatNamed(options.Format); err != nil {
+			return nil, err
+		}
+	}
+	r.inputs = find(paths)
+	return r, nil
+}
+
+// Size returns the bytes in the files, which the batches' Bytes add up to.
+func (r *Reader) Size() (size int64) {
+	for _, in := range r.inputs {
+		if in.info != nil {
+			size += in.info.Size()
+		}
+	}
+	return size
+}
+
+// pending is a batch that a worker may still be filling.
+type pending struct {
+	*Batch
+	ready chan struct{}
+}
+
+// Batches reads the files. It stops early if ctx ends.
+func (r *Reader) Batches(ctx context.Context) iter.Seq[*Batch] {
+	return func(yield func(*Batch) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		// The two capacities bound how far reading runs ahead of the consumer.
+		files := make(chan chan pending, cap(r.cores))
+		go func() {
+			defer close(files)
+			for _, in := range r.inputs {
+				batches := make(chan pending, 4+2*cap(r.cores))
+				if !send(ctx, files, batches) {
+					return
+				}
+				go func() {
+					defer close(batches)
+					(&fileJob{Reader: r, input: in, ctx: ctx, batches: batches}).run()
+				}()
+			}
+		}()
+		for batches := range files {
+			if !drain(ctx, batches, yield) {
+				return
+			}
+		}
+	}
+}
+
+// drain yields one file's batches, and reports whether to go on. It does not wait for a read that blocks.
+func drain(ctx context.Context, batches <-chan pending, yield func(*Batch) bool) bool {
+	for {
+		select {
+		case <-ctx.Done():
+			return false
+		case batch, more := <-batches:
+			if !more {
+				return true
+			}
+			if <-batch.ready; !yield(batch.Batch) {
+				return false
+			}
+		}
+	}
+}
+
+func send[T any](ctx context.Context, to chan<- T, value T) bool {
+	select {
+	case to <- value:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
