@@ -1,0 +1,41 @@
+package diffprefix
+
+import (
+	"strings"
+
+	"github.com/cachewatch/cachewatch/internal/textkind"
+)
+
+var historyInjectedRule = rule{
+	Info: Info{
+		Name: HistoryInjected, Kind: Fault, Title: "text injected into history",
+		Explanation: "An old message lost or gained a text block or a tagged passage, such as a reminder that is sent with one " +
+			"request only.",
+		Before: "user: Fix the build. <reminder>Be brief.</reminder>",
+		After:  "user: Fix the build.\nassistant: Done.\nuser: Run the tests. <reminder>Be brief.</reminder>",
+		Fix:    "Keep in the history what was sent, or put one-request text after the last cache marker.",
+	},
+	names: nameHistoryInjected,
+}
+
+func nameHistoryInjected(d *difference) (naming, bool) {
+	if d.form == replaced && len(d.gone)+len(d.came) == 1 && isInput(d.block()) {
+		return naming{"a text block was " + cameOrWent(len(d.came) > 0) + " an earlier message", textkind.Tag(d.text)}, true
+	}
+	section, came, ok := wholeSection(d.edit)
+	if !ok || !isTagged(strings.TrimSpace(section)) && (!isInput(d.block()) || !isAtEdge(d.edit)) {
+		return naming{}, false
+	}
+	return naming{"a passage was " + cameOrWent(came) + " " + d.subject(), textkind.Tag(section)}, true
+}
+
+// isInjection reports whether an edit added or removed a tagged passage and nothing else.
+func isInjection(e *edit) bool {
+	section, _, ok := wholeSection(e)
+	return ok && isTagged(strings.TrimSpace(section))
+}
+
+// isAtEdge reports whether an edit is at the start or the end of its text, where an application would join its own.
+func isAtEdge(e *edit) bool {
+	return e.new.start == 0 || e.new.end > len(e.new.text)
+}

@@ -1,0 +1,172 @@
+package diffprefix
+
+import (
+	"strings"
+
+	"github.com/cachewatch/cachewatch/internal/textkind"
+)
+
+const (
+	mostEdits = 12   // in one block
+	mostLines = 4096 // looked at around or inside one edit
+	nearby    = 8192 // bytes in which a line that moved is looked for
+)
+
+// edit is one change inside a block.
+type edit struct {
+	field    string
+	offset   int
+	old, new region
+
+	// At most one of these is set.
+	spelling  spelling      // the two sides mean the same
+	value     textkind.Span // only this value of new.text changed
+	structure bool          // the regions are JSON whose keys or items differ
+}
+
+// spelling is a way in which two texts of one meaning differ.
+type spelling string
+
+const (
+	keyOrder   spelling = "key order"
+	whitespace spelling = "whitespace"
+	lineEnds   spelling = "line ends"
+	jsonStyle  spelling = "JSON spacing or escapes"
+	blockEnds  spelling = "block boundaries"
+)
+
+// isProse is true of an edit that changed words or lines.
+func (e *edit) isProse() bool {
+	return e != nil && e.spelling == "" && e.value.Kind == "" && !e.structure
+}
+
+// oneSided returns the lines that only came or only went.
+func (e *edit) oneSided() (r region, came, ok bool) {
+	if e.old.isBlank() {
+		return e.new, true, !e.new.isBlank()
+	}
+	return e.old, false, e.new.isBlank()
+}
+
+// editor collects the edits between two versions of a block.
+type editor struct {
+	cut        bool // both versions carry a mark of truncation
+	normalised bool // spelling proves nothing
+	edits      []*edit
+}
+
+func (e *editor) add(found *edit) {
+	if !e.full() && (found.spelling == "" || !e.normalised) {
+		e.edits = append(e.edits, found)
+	}
+}
+
+func (e *editor) full() bool { return len(e.edits) >= mostEdits }
+
+// text walks two texts from one change to the next. Equal stretches are passed by comparing bytes, and only the lines
+// of a change are read.
+func (e *editor) text(field, a, b string) {
+	if e.cut {
+		a, b = withoutCuts(a, b)
+	}
+	w := walk{editor: e, field: field, a: a, b: b}
+	for steps := 0; steps < 4*mostEdits && !e.full() && w.toNextChange(); steps++ {
+		if !w.respelled() && !w.valuesChanged() {
+			w.linesChanged()
+		}
+	}
+}
+
+// walk is a cursor in each of two texts, at the start of a line.
+type walk struct {
+	*editor
+	field          string
+	a, b           string
+	i, j           int
+	firstA, firstB int  // the first bytes that differ, in or at the end of the lines at the cursors
+	spacingTried   bool // the rest of the texts is known to differ in more than whitespace
+}
+
+func (w *walk) toNextChange() bool {
+	if w.i > len(w.a) || w.j > len(w.b) {
+		w.firstA, w.firstB = min(w.i, len(w.a)), min(w.j, len(w.b))
+		return w.i <= len(w.a) || w.j <= len(w.b)
+	}
+	same := commonPrefix(w.a[w.i:], w.b[w.j:])
+	w.firstA, w.firstB = w.i+same, w.j+same
+	endA, endB := w.firstA == len(w.a), w.firstB == len(w.b)
+	whole := strings.LastIndexByte(w.a[w.i:w.firstA], '\n') + 1
+	if (endA || w.a[w.firstA] == '\n') && (endB || w.b[w.firstB] == '\n') {
+		whole = same + 1
+	}
+	w.i, w.j = w.i+whole, w.j+whole
+	return !endA || !endB
+}
+
+// emit records an edit over the lines from the cursors to the given ends.
+func (w *walk) emit(found edit, endA, endB int) {
+	found.field, found.offset = w.field, w.firstB
+	found.old, found.new = region{w.a, w.i, endA, w.firstA}, region{w.b, w.j, endB, w.firstB}
+	w.add(&found)
+}
+
+// linesChanged records the lines up to where the texts meet again.
+func (w *walk) linesChanged() {
+	endA, endB := w.meet()
+	old, next := region{text: w.a, start: w.i, end: endA}, region{text: w.b, start: w.j, end: endB}
+	for n := 0; n < mostLines && old.start < old.end && next.start < next.end; n++ {
+		lastA, lastB := old.lastLine(), next.lastLine()
+		// A changed value right below the change is a change of its own, which the walk comes to next.
+		alone := len(lastA) == len(old.String()) && len(lastB) == len(next.String())
+		if alone || lastA != lastB && (n > 8 || !differInValues(lastA, lastB)) {
+			break
+		}
+		old.end, next.end = old.end-len(lastA)-1, next.end-len(lastB)-1
+	}
+	var found edit
+	if equalButForSpace(old.String(), next.String()) {
+		found.spelling = whitespace
+	}
+	w.emit(found, old.end, next.end)
+	w.i, w.j = old.end, next.end
+}
+
+// meet returns the nearest lines at which the texts agree again, or their ends.
+func (w *walk) meet() (endA, endB int) {
+	endA, endB = len(w.a)+1, len(w.b)+1
+	if w.i == endA || w.j == endB {
+		return endA, endB
+	}
+	// Lines that only came or only went are found exactly, however much they resemble their neighbours.
+	restA, restB := w.a[w.i:], w.b[w.j:]
+	if extra := len(restB) - len(restA); extra > 0 && restB[extra-1] == '\n' && restB[extra:] == restA {
+		return w.i, w.j + extra
+	} else if extra < 0 && restA[-extra-1] == '\n' && restA[-extra:] == restB {
+		return w.i - extra, w.j
+	}
+	texts, at := [2]string{w.a, w.b}, [2]int{w.i, w.j}
+	seen := [2]map[string]int{{}, {}}
+	for n := 0; n < 2*mostLines && (at[0] < endA || at[1] < endB); n++ {
+		this, other := n%2, 1-n%2
+		if at[this] > len(texts[this]) {
+			continue
+		}
+		line := lineFrom(texts[this], at[this])
+		if key := strings.TrimSpace(line); isDistinctive(key) {
+			if there, ok := seen[other][key]; ok && (at[this] > [2]int{w.i, w.j}[this] || there > [2]int{w.i, w.j}[other]) {
+				at[other] = there
+				return at[0], at[1]
+			}
+			if _, ok := seen[this][key]; !ok {
+				seen[this][key] = at[this]
+			}
+		}
+		at[this] += len(line) + 1
+	}
+	return endA, endB
+}
+
+// isDistinctive is false for the lines that any two parts of a text may share: blank ones, rules, brackets, lone tags.
+func isDistinctive(line string) bool {
+	return strings.Trim(line, "-=*_#`{}[](),|: ") != "" && (line[0] != '<' || strings.IndexByte(line, '>') < len(line)-1 || strings.Contains(line, "="))
+}
