@@ -91,6 +91,8 @@ const (
 	mostSummedTokens = 1e15
 )
 
+const longestCall = 30 * 24 * time.Hour
+
 var earliestTime = time.Date(2015, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // check holds the invariants that everything after ingest relies on.
@@ -111,8 +113,10 @@ func (c *Call) check(now time.Time) error {
 			return fmt.Errorf("impossible token count %d", count)
 		}
 	}
-	if c.TTFT < 0 || c.Latency < 0 {
-		return fmt.Errorf("impossible duration %s", min(c.TTFT, c.Latency))
+	for _, wait := range [...]time.Duration{c.TTFT, c.Latency} {
+		if wait < 0 || wait > longestCall {
+			return fmt.Errorf("impossible duration %s", wait)
+		}
 	}
 	return nil
 }

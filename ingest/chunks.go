@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -93,11 +94,11 @@ func (k *chunker) next() (*chunk, error) {
 	var failed error
 	for len(c.spans) == 0 && !k.ended {
 		if len(c.data) > MaxRecordBytes {
-			c.oversize = max(c.oversize, k.line)
+			c.oversize = cmp.Or(c.oversize, k.line)
 			k.advance(c.data)
 			c.data, scanned = c.data[:0], 0
 		} else if len(c.data) == cap(c.data) {
-			c.data = append(make([]byte, 0, min(4*len(c.data), MaxRecordBytes+chunkBytes)), c.data...)
+			c.data = append(make([]byte, 0, min(4*len(c.data)+chunkBytes, MaxRecordBytes+chunkBytes)), c.data...)
 		}
 		n, err := io.ReadFull(untilEOF{k.input, &failed}, c.data[len(c.data):min(cap(c.data), len(c.data)+chunkBytes)])
 		c.data, k.ended = c.data[:len(c.data)+n], err != nil

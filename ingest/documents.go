@@ -3,6 +3,8 @@ package ingest
 import (
 	"bytes"
 	"regexp"
+
+	"github.com/cachewatch/cachewatch/internal/jsonscan"
 )
 
 // A document opens with an array, or with an object whose second line is not a record of its own.
@@ -10,10 +12,17 @@ var documentStart = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{[ \t\r]*\n\s*"|\{[^\n]
 
 func framingOf(start []byte) framing {
 	start = bytes.TrimLeft(start, " \t\r\n")
-	if documentStart.Match(start[:min(len(start), 4096)]) {
+	if documentStart.Match(start[:min(len(start), 4096)]) || runsOn(start) {
 		return &documentFraming{}
 	}
 	return lineFraming{}
+}
+
+// runsOn reports whether the first object is followed by a comma or by another on its line, as Firehose writes them.
+func runsOn(start []byte) bool {
+	line, _, _ := bytes.Cut(start, newline)
+	s := jsonscan.New(line)
+	return s.Peek() == '{' && s.Raw() != nil && (s.Peek() == '{' || s.Peek() == ',')
 }
 
 // documentFraming finds the objects in pretty-printed JSON, whether they stand in an array or one after another.

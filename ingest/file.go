@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -32,9 +33,18 @@ func (j *fileJob) run() {
 	if j.info != nil {
 		last.Bytes = max(0, j.info.Size()-j.accounted)
 	}
+	j.deliver(last)
+}
+
+// deliver sends a batch that is complete.
+func (j *fileJob) deliver(batch *Batch) {
 	ready := make(chan struct{})
 	close(ready)
-	send(j.ctx, j.batches, pending{last, ready})
+	send(j.ctx, j.batches, pending{batch, ready})
+}
+
+func (j *fileJob) newSink(batch *Batch) *sink {
+	return &sink{batch: batch, parser: &j.parser, options: &j.options, now: j.now}
 }
 
 func (j *fileJob) name() string {
@@ -84,64 +94,94 @@ func (j *fileJob) readInto(last *Batch) error {
 	return j.readRecords(chunks, known, true, last)
 }
 
+// headBytes is how much of a file decides whether it is JSON, a table or neither.
+const headBytes = 32 << 10
+
 func (j *fileJob) readFromStart(last *Batch) error {
 	content, err := decode(&j.consumed)
 	if err != nil {
 		return err
 	}
 	defer content.close()
-	return j.readRecords(&chunker{input: content, offset: content.offset, line: 1}, j.format, content.direct && j.file != nil, last)
+	input := bufio.NewReaderSize(content, headBytes)
+	head, headErr := input.Peek(headBytes)
+	start := bytes.TrimLeft(head, "\x00 \t\r\n")
+	if j.format == &tableFormat || (j.format == nil && len(start) > 0 && start[0] != '{' && start[0] != '[') {
+		if bytes.HasPrefix(head, parquetMagic) {
+			return j.readTable(input, nil, last)
+		}
+		header, err := findHeader(head, j.options.Columns)
+		switch {
+		case err == nil:
+			return j.readTable(input, &header, last)
+		case headErr != nil && !errors.Is(headErr, io.EOF):
+			return headErr
+		case j.format != nil || j.meantAsTable() || !bytes.Contains(head, []byte(`":`)): // else JSON with a damaged start
+			return j.notATable(err, last)
+		}
+	}
+	return j.readRecords(&chunker{input: input, offset: content.offset, line: 1}, j.format, content.direct && j.file != nil, last)
 }
 
 func (j *fileJob) readRecords(chunks *chunker, f *format, direct bool, last *Batch) error {
-	var sequential reader
+	var (
+		sequential reader
+		held       []*chunk // until the format is known
+		search     recogniser
+	)
 	for !chunks.ended && j.ctx.Err() == nil {
 		c, readErr := chunks.next()
 		_, byLine := chunks.framing.(lineFraming)
 		resumable := direct && byLine
-		waiting := c.takeRest(chunks, resumable)
-		if f == nil {
-			if f = j.formatOf(c); f == nil {
-				last.Outcome = Skipped
+		if readErr == nil {
+			last.Waiting = c.takeRest(chunks, resumable)
+		}
+		if held = append(held, c); f == nil {
+			if f = search.in(c); f == nil && !chunks.ended && !search.exhausted() {
+				continue
+			}
+			if f = cmp.Or(f, j.fallback(held[0])); f == nil {
+				if last.Waiting == 0 || search.records > 0 { // else its first record is still being written
+					last.Outcome, last.Waiting = Skipped, 0
+				}
 				return readErr
 			}
 		}
-		last.Waiting = waiting
-		batch := &Batch{File: j.name(), Bytes: j.consumed.n - j.accounted}
-		j.accounted = j.consumed.n
 		if j.file != nil {
 			last.Checkpoint = j.checkpoint(f, chunks, resumable)
-			if resumable && !f.sequential {
+		}
+		for _, next := range held {
+			batch := &Batch{File: j.name(), Bytes: j.consumed.n - j.accounted}
+			if j.accounted = j.consumed.n; next == c && resumable && !f.sequential {
 				batch.Checkpoint = new(*last.Checkpoint)
 				batch.Checkpoint.Size = -1
 			}
+			records := sequential
+			if records == nil {
+				records = f.newReader(j.path)
+			}
+			if f.sequential {
+				sequential = records
+			}
+			j.dispatch(next, records, batch, f.sequential, next == c && chunks.ended)
 		}
-		records := sequential
-		if records == nil {
-			records = f.newReader(j.path)
-		}
-		if f.sequential {
-			sequential = records
-		}
-		j.dispatch(c, records, batch, f.sequential, chunks.ended)
-		if readErr != nil {
+		if held = nil; readErr != nil {
 			return readErr
 		}
 	}
 	return j.ctx.Err()
 }
 
-// formatOf reads a file that the user named and that looks like JSON as exchange lines, so that they learn what is
+// fallback reads a file that the user named and that looks like JSON as exchange lines, so that they learn what is
 // wrong with it, line by line.
-func (j *fileJob) formatOf(first *chunk) *format {
-	if f := recognise(first); f != nil {
-		return f
-	}
+func (j *fileJob) fallback(first *chunk) *format {
+	looksLikeJSON := first.oversize > 0
 	for _, record := range first.records() {
-		if j.named && record[0] == '{' {
-			return &exchangeFormat
-		}
+		looksLikeJSON = record[0] == '{'
 		break
+	}
+	if j.named && looksLikeJSON {
+		return &exchangeFormat
 	}
 	return nil
 }
@@ -175,7 +215,7 @@ func (j *fileJob) dispatch(c *chunk, records reader, batch *Batch, sequential, i
 }
 
 func (j *fileJob) parse(c *chunk, records reader, batch *Batch, finish bool) {
-	out := &sink{batch: batch, parser: &j.parser, options: &j.options, now: j.now}
+	out := j.newSink(batch)
 	moveTo := func(line int64) { out.line, out.muted = line, line < j.earlier.Line }
 	if c.oversize > 0 {
 		moveTo(c.oversize)
@@ -203,7 +243,7 @@ func (c *chunk) takeRest(chunks *chunker, mayGrow bool) (waiting int64) {
 	if len(bytes.TrimSpace(c.rest)) == 0 {
 		return 0
 	}
-	if s := jsonscan.New(c.rest); mayGrow && s.Peek() == '{' && s.Raw() == nil {
+	if s := jsonscan.New(bytes.TrimLeft(c.rest, "\x00")); mayGrow && s.Peek() == '{' && s.Raw() == nil && !errors.Is(s.Err(), jsonscan.ErrTooDeep) {
 		return c.restLine
 	}
 	c.spans = append(c.spans, span{len(c.data) - len(c.rest), len(c.data), c.restLine})

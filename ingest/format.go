@@ -37,6 +37,22 @@ func stateless(read readFunc) func(string) reader { return func(string) reader {
 // formats is tried in order. Exchange lines come last because other formats share their keys.
 var formats = []*format{
 	&claudeCodeFormat,
+	&codexFormat,
+	&geminiFormat,
+	&piFormat,
+	&openCodeFormat,
+	&claudeTraceFormat,
+	&claudeTapFormat,
+	&harFormat,
+	&rawBodiesFormat,
+	&liteLLMFormat,
+	&bedrockFormat,
+	&otlpFormat,
+	&langfuseFormat,
+	&heliconeFormat,
+	&usageReportFormat,
+	&batchFormat,
+	&tableFormat,
 	&exchangeFormat,
 }
 
@@ -50,6 +66,9 @@ func Formats() []string {
 }
 
 func formatNamed(name string) (*format, error) {
+	if name == "csv" || name == "tsv" || name == "parquet" {
+		return &tableFormat, nil
+	}
 	for _, f := range formats {
 		if f.name == name {
 			return f, nil
@@ -58,14 +77,19 @@ func formatNamed(name string) (*format, error) {
 	return nil, fmt.Errorf("unknown format %q: use one of %s", name, strings.Join(Formats(), ", "))
 }
 
-// recordsToRecognise allows for the bookkeeping lines that transcripts open with, and for a damaged start.
-const recordsToRecognise = 500
+// recogniser finds a file's format. It allows for the bookkeeping lines that transcripts open with, and for a
+// damaged start, but gives up on a large file of something else.
+type recogniser struct{ records, bytes int }
 
-// recognise returns the format of the file that starts with first, or nil.
-func recognise(first *chunk) *format {
-	tried := 0
-	for _, record := range first.records() {
-		if record[0] == '{' {
+func (r *recogniser) exhausted() bool { return r.records >= 500 || r.bytes >= 16*chunkBytes }
+
+// in returns the format that a record of the next chunk proves, or nil.
+func (r *recogniser) in(c *chunk) *format {
+	for _, record := range c.records() {
+		if r.exhausted() {
+			break
+		}
+		if r.records++; record[0] == '{' {
 			parsed := gjson.ParseBytes(record)
 			for _, f := range formats {
 				if f.recognises(parsed) {
@@ -73,10 +97,8 @@ func recognise(first *chunk) *format {
 				}
 			}
 		}
-		if tried++; tried == recordsToRecognise {
-			break
-		}
 	}
+	r.bytes += len(c.data)
 	return nil
 }
 

@@ -30,13 +30,6 @@ type claudeCodeReader struct {
 	session, version, thread string
 }
 
-// trail is what the path from the root to an entry says about the next call on it.
-type trail struct {
-	call   string // the last call on the path
-	facts  Facts  // what has happened since
-	copied bool
-}
-
 // claudeCodeEntry aliases the line that it was read from.
 type claudeCodeEntry struct {
 	kind, subtype, uuid, parent, logicalParent  []byte
@@ -124,6 +117,8 @@ func (r *claudeCodeReader) call(e *claudeCodeEntry, at trail, out *sink) error {
 		c.Facts |= Copied
 	} else if at.copied {
 		c.Facts |= Forked
+	} else if r.open != nil && r.open.ID == c.ParentID && r.open.SessionID != c.SessionID {
+		c.Facts |= Resumed // into a new file, whose copied history keeps the old session's id
 	}
 	if r.open != nil && r.open.Model == string(e.model) {
 		c.Model = r.open.Model

@@ -66,7 +66,7 @@ func readExchangeLine(line []byte, out *sink) error {
 	}
 	if timestamp != "" {
 		var err error
-		if c.StartedAt, err = parseTime(timestamp); err != nil {
+		if c.StartedAt, err = out.options.parseTime(timestamp); err != nil {
 			return err
 		}
 	}

@@ -7,9 +7,11 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"iter"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/cachewatch/cachewatch/prompt"
@@ -22,6 +24,26 @@ type Options struct {
 	Checkpoints map[string]Checkpoint // from earlier runs, by Checkpoint.Path
 	Stdin       io.Reader             // what the path Stdin reads
 	Workers     int                   // 0 for one a core
+
+	Columns    map[string]string // a table's column for each of Fields whose name is not a usual one
+	InputCount InputCount        // for a table that does not show it
+	DateOrder  DateOrder         // likewise
+	Zone       *time.Location    // of times written without one; nil for UTC
+}
+
+func (o *Options) check() error {
+	for name := range o.Columns {
+		if fieldNamed(name) == "" {
+			return fmt.Errorf("unknown field %q: use one of %s", name, strings.Join(Fields(), ", "))
+		}
+	}
+	if o.InputCount != "" && o.InputCount != IncludesCached && o.InputCount != ExcludesCached {
+		return fmt.Errorf("whether input includes cached tokens is %s or %s, not %q", IncludesCached, ExcludesCached, o.InputCount)
+	}
+	if o.DateOrder != "" && o.DateOrder != DayFirst && o.DateOrder != MonthFirst {
+		return fmt.Errorf("unknown date order %q: use %s or %s", o.DateOrder, DayFirst, MonthFirst)
+	}
+	return nil
 }
 
 // Batch is what one stretch of one file held.
@@ -68,6 +90,9 @@ type Reader struct {
 // NewReader lists the files at and under paths. A path that cannot be read fails in its own Batch.
 func NewReader(paths []string, options Options) (*Reader, error) {
 	r := &Reader{options: options, now: time.Now(), cores: make(chan struct{}, cmp.Or(options.Workers, runtime.GOMAXPROCS(0)))}
+	if err := options.check(); err != nil {
+		return nil, err
+	}
 	if options.Format != "" {
 		var err error
 		if r.format, err = formatNamed(options.Format); err != nil {

@@ -164,7 +164,7 @@ func (u *wireUsage) usage() (Usage, error) {
 	split := count{u.writtenShort.n + u.writtenLong.n, u.writtenShort.known}
 	written := firstKnown(u.writtenOutside, u.writtenInside, split)
 	usage := Usage{
-		Uncached: input.n, Read: read.n, Written: written.n, WrittenLong: u.writtenLong.n, Output: u.output.n + u.thoughts.n,
+		Uncached: input.n, Read: read.n, Written: written.n, WrittenLong: u.writtenLong.n, Output: u.output.plus(u.thoughts).n,
 		HasInput: input.known, HasCache: read.known || written.n > 0 || u.zeroIsOmitted, HasOutput: u.output.known || u.thoughts.known,
 		Summed: len(u.passes) > 1 || (u.serverTools && len(u.passes) == 0),
 	}

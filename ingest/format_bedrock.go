@@ -1,0 +1,81 @@
+package ingest
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// bedrockFormat is Bedrock's model invocation log, from S3 or wrapped by CloudWatch.
+var bedrockFormat = format{
+	name: "bedrock",
+	recognises: func(record gjson.Result) bool {
+		for _, path := range [...]string{"schemaType", `\@message`, "message", "events.0.message", "logEvents.0.message"} {
+			if found := record.Get(path); found.Str == bedrockSchema || gjson.Get(cmp.Or(found.Str, found.Raw), "schemaType").Str == bedrockSchema {
+				return true
+			}
+		}
+		return false
+	},
+	newReader: func(path string) reader { return valueReader(bedrockLog(path).readPage) },
+}
+
+const bedrockSchema = "ModelInvocationLog"
+
+// bedrockLog is the path of the file being read.
+type bedrockLog string
+
+func (log bedrockLog) readPage(record value) error {
+	if events := record.at("events", "logEvents"); events.IsArray() {
+		return events.readEach(log.read)
+	}
+	return log.read(record)
+}
+
+func (log bedrockLog) read(record value) error {
+	if wrapped := record.at(`\@message`, "message"); wrapped.present() {
+		record = wrapped.unquoted()
+	}
+	if record.text("schemaType") != bedrockSchema {
+		return errors.New("not a Bedrock invocation record")
+	}
+	c := &Call{
+		RequestID: record.text("requestId"), StartedAt: record.time("timestamp"), Model: record.text("modelId"),
+		Route: Route{Account: record.text("accountId"), Region: record.text("inferenceRegion", "region")},
+	}
+	if strings.Contains(c.Model, "embed") {
+		return record.passOver()
+	}
+	for name, tag := range record.at("requestMetadata").members() {
+		if field := fieldNamed(name); field == fieldSession {
+			c.SessionID = tag.text()
+		} else {
+			c.setLabel(name, tag.text())
+		}
+	}
+	input, output := record.at("input"), record.at("output")
+	e := &exchange{request: request{url: "https://bedrock-runtime." + record.text("region") + ".amazonaws.com"}}
+	e.readBody(input.at("inputBodyJson"))
+	output.at("outputBodyJson").scan(e.response.read)
+	if sent := log.largeBody(input.text("inputBodyS3Path")); sent != nil {
+		e.request.prompt, _ = record.out.parser.Parse(sent)
+	}
+	e.response.readText(log.largeBody(output.text("outputBodyS3Path")))
+	if usage := &e.response.usage; !usage.reported() {
+		usage.input, usage.output = input.count("inputTokenCount"), output.count("outputTokenCount")
+		usage.readOutside, usage.writtenOutside = input.count("cacheReadInputTokenCount"), input.count("cacheWriteInputTokenCount")
+	}
+	return record.emit(c, e)
+}
+
+// largeBody returns a body that Bedrock put in the data folder beside the log, if that was downloaded too.
+func (log bedrockLog) largeBody(address string) []byte {
+	if address == "" {
+		return nil
+	}
+	body, _ := readBeside(string(log), path.Join("data", path.Base(address)))
+	return body
+}

@@ -1,0 +1,70 @@
+package ingest
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+)
+
+// geminiFormat is a Gemini CLI chat: one document, or a header line and then messages and edits.
+var geminiFormat = format{
+	name: "gemini-cli",
+	recognises: func(record gjson.Result) bool {
+		return has(record, "sessionId", "projectHash") || (record.Get("type").Str == "gemini" && has(record, "tokens"))
+	},
+	sequential: true,
+	newReader: func(string) reader {
+		return valueReader((&geminiReader{before: map[string]trail{}, counted: map[string]Usage{}}).read)
+	},
+}
+
+type geminiReader struct {
+	session string
+	at      trail
+	// A message is written again each time it gains tokens or tool calls.
+	before  map[string]trail
+	counted map[string]Usage
+}
+
+func (r *geminiReader) read(record value) error {
+	if session := record.text("sessionId"); session != "" && session != r.session {
+		r.session, r.at = session, trail{facts: Opens}
+	}
+	if id := record.text("$rewindTo"); id != "" {
+		r.at = r.before[id]
+		return nil
+	}
+	if messages := record.at("messages", "$set.messages"); messages.present() {
+		return messages.readEach(r.readMessage)
+	}
+	return r.readMessage(record)
+}
+
+func (r *geminiReader) readMessage(message value) error {
+	id, kind, tokens := message.text("id"), message.text("type"), message.at("tokens")
+	if id == "" {
+		id = derivedID(r.session, kind, message.text("timestamp"))
+	}
+	before, repeated := r.before[id]
+	if !repeated {
+		before, r.before[id] = r.at, r.at
+		if kind == "user" && !message.at("content.0.functionResponse").present() {
+			r.at.facts |= NewTurn
+		}
+	}
+	if kind != "gemini" || !tokens.present() {
+		return nil
+	}
+	read := count{tokens.count("cached").n, true}
+	usage, err := inclusiveUsage(tokens.count("input"), read, count{}, tokens.count("output").plus(tokens.count("thoughts")))
+	c := &Call{ID: id, StartedAt: message.time("timestamp"), SessionID: r.session, App: "gemini-cli", Model: message.text("model"), Usage: usage}
+	earlier, counted := r.counted[id]
+	if err = cmp.Or(message.err, err); err != nil || (counted && earlier == usage) {
+		return err
+	}
+	if after := before.link(c, false); !counted {
+		r.at = after
+	}
+	r.counted[id] = usage
+	return message.add(c)
+}

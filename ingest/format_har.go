@@ -1,0 +1,39 @@
+package ingest
+
+import (
+	"encoding/base64"
+	"fmt"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// harFormat is an HTTP archive, as browsers, mitmproxy and Charles export it.
+var harFormat = format{
+	name:       "har",
+	recognises: func(record gjson.Result) bool { return record.Get("log.entries").IsArray() },
+	newReader:  byValue(func(archive value) error { return archive.at("log.entries").readEach(readHAREntry) }),
+}
+
+func readHAREntry(entry value) error {
+	sent, answer := entry.at("request"), entry.at("response")
+	if sent.text("method") != "POST" {
+		return entry.passOver()
+	}
+	body := []byte(answer.at("content.text").Str)
+	if answer.text("content.encoding") == "base64" {
+		var err error
+		if body, err = base64.StdEncoding.AppendDecode(nil, body); err != nil {
+			return fmt.Errorf("the response's content: %w", err)
+		}
+	}
+	// A HAR writes -1 for a time that it does not know.
+	c := &Call{StartedAt: entry.time("startedDateTime"), Latency: max(0, entry.duration(time.Millisecond, "time"))}
+	if answer.at("content.mimeType").Str == "text/event-stream" {
+		c.TTFT = max(0, entry.duration(time.Millisecond, "timings.wait"))
+	}
+	e := &exchange{request: request{url: sent.text("url")}}
+	e.readHTTP(c, sent, answer)
+	e.response.readText(body)
+	return entry.emit(c, e)
+}

@@ -1,0 +1,79 @@
+package ingest
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// langfuseFormat is Langfuse's observations: from a blob export, a page of the API, or a downloaded trace.
+var langfuseFormat = format{
+	name: "langfuse",
+	recognises: func(record gjson.Result) bool {
+		return has(record, "observations.0.traceId") || has(record, "trace.observations.0.traceId") ||
+			hasOrLists(record, "traceId", "type", "startTime") || has(record, "trace_id", "type", "start_time")
+	},
+	newReader: byValue(paged(readLangfuse)),
+}
+
+func readLangfuse(record value) error {
+	observations := record.at("observations", "trace.observations")
+	if !observations.present() {
+		return readObservation(record, record)
+	}
+	trace := record.at("trace")
+	if !trace.present() {
+		trace = record
+	}
+	return observations.readEach(func(observation value) error { return readObservation(observation, trace) })
+}
+
+func readObservation(o, trace value) error {
+	if !strings.EqualFold(o.text("type"), "GENERATION") {
+		return nil
+	}
+	usage := langfuseUsage(o.at("usageDetails", "usage_details", "usage").unquoted())
+	if usage.Prompt() == 0 { // as in a generation that only wraps others
+		return o.passOver()
+	}
+	c := &Call{
+		ID: o.text("id"), StartedAt: o.time("startTime", "start_time"), Usage: usage,
+		Model:     o.text("model", "provided_model_name", "providedModelName"),
+		SessionID: trace.text("sessionId", "session_id"), User: trace.text("userId", "user_id"),
+		Version: cmp.Or(o.text("version"), trace.text("release", "version")),
+	}
+	c.TTFT = elapsed(c.StartedAt, o.time("completionStartTime", "completion_start_time"))
+	c.Latency = elapsed(c.StartedAt, o.time("endTime", "end_time"))
+	c.setLabel("environment", o.text("environment"))
+	c.setLabel("generation", o.text("name"))
+
+	input := o.at("input").unquoted()
+	if c.Prompt = normalised(input); c.Prompt == nil {
+		var tools []string
+		definitions := o.at("tool_definitions", "toolDefinitions").unquoted()
+		for tool := range o.at("metadata").unquoted().at("tools").items() {
+			tools = append(tools, tool.unquoted().Raw)
+		}
+		for _, tool := range definitions.members() {
+			tools = append(tools, tool.unquoted().Raw)
+		}
+		c.Prompt = rebuild(o.holding(""), o.holding(jsonArray(tools)), input)
+	}
+	return o.add(c)
+}
+
+// langfuseUsage trusts Langfuse's rule that the counts are disjoint, unless their total shows that they are not.
+func langfuseUsage(details value) Usage {
+	input := details.count("input", "input_tokens", "prompt_tokens")
+	read := details.count("input_cached_tokens", "cache_read_input_tokens", "input_cache_read", "cached_tokens")
+	written := details.count("cache_creation_input_tokens", "input_cache_creation", "input_cache_write_tokens")
+	output := details.count("output", "output_tokens", "completion_tokens")
+	reasoning := details.count("output_reasoning_tokens", "output_reasoning")
+	if total := details.count("total", "total_tokens"); total.n == input.n+output.n {
+		if reasoning = (count{}); read.n+written.n <= input.n {
+			input.n -= read.n + written.n
+		}
+	}
+	return disjointUsage(input, read, written, output.plus(reasoning))
+}

@@ -1,0 +1,256 @@
+package ingest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/zeebo/xxh3"
+)
+
+// InputCount says whether a table's input count includes the cached tokens.
+type InputCount string
+
+// The two conventions.
+const (
+	IncludesCached InputCount = "yes"
+	ExcludesCached InputCount = "no"
+)
+
+// usageTable turns the rows of a table into calls.
+type usageTable struct {
+	layout
+	zone       *time.Location
+	order      DateOrder
+	convention InputCount
+	seen       map[uint64]int // how many rows have had each derived id
+
+	// What the rows have shown so far, while the table is surveyed.
+	ambiguousDate, ambiguousInput error
+	exceeds                       bool
+}
+
+// row reads cells by field, and keeps the first fault.
+type row struct {
+	*usageTable
+	cells []string
+	err   error
+}
+
+// survey looks at a row for what the header leaves open.
+func (t *usageTable) survey(line int64, cells []string) {
+	r := row{usageTable: t, cells: cells}
+	if t.order == "" {
+		if date := yearLast.FindStringSubmatch(r.timeText()); date != nil {
+			t.order = evidentOrder(date)
+			if _, err := r.time(); errors.Is(err, errDateOrder) && t.ambiguousDate == nil {
+				t.ambiguousDate = fmt.Errorf("line %d: %w", line, err)
+			}
+		}
+	}
+	if t.convention != "" {
+		return
+	}
+	input, cached := r.count(fieldInput), r.count(fieldRead).n+r.written().n
+	total, output := r.count(fieldTotal), r.count(fieldOutput)
+	switch {
+	case r.err != nil || cached <= 0 || !input.known || input.n < 0:
+	case cached > input.n:
+		t.exceeds = true
+	case total.known && total.n == input.n+cached+output.n:
+		t.convention = ExcludesCached
+	case t.ambiguousInput == nil:
+		t.ambiguousInput = fmt.Errorf("line %d: cannot tell whether the %d input tokens include the %d cached ones; "+
+			"pass --input-includes-cached yes or --input-includes-cached no", line, input.n, cached)
+	}
+}
+
+// decide ends the survey.
+func (t *usageTable) decide() error {
+	if t.order == "" && t.ambiguousDate != nil {
+		return t.ambiguousDate
+	}
+	if t.convention == "" && !t.exceeds {
+		return t.ambiguousInput
+	}
+	return nil
+}
+
+func (t *usageTable) read(cells []string, out *sink) error {
+	r := row{usageTable: t, cells: cells}
+	if r.isFurniture() {
+		return nil
+	}
+	c := &Call{
+		ID: r.text(fieldID), RequestID: r.text(fieldRequestID), SessionID: r.text(fieldSession), Thread: r.text(fieldThread),
+		ParentID: r.text(fieldParent), Model: r.text(fieldModel), Tier: pricedTier(strings.ToLower(r.text(fieldTier))),
+		TTFT: r.milliseconds(fieldTTFT), Latency: r.milliseconds(fieldLatency),
+	}
+	for _, label := range []field{fieldApp, fieldVersion, fieldUser, fieldAccount, fieldRegion, fieldDeployment} {
+		c.setLabel(string(label), r.text(label))
+	}
+	if t.sumsCalls() {
+		c.Facts = Aggregate
+	}
+	input, read, written, output := r.count(fieldUncached), r.count(fieldRead), r.written(), r.count(fieldOutput)
+	var errTime, errUsage error
+	c.StartedAt, errTime = r.time()
+	if !t.has(fieldUncached) {
+		input = r.count(fieldInput)
+	}
+	if c.Usage = disjointUsage(input, read, written, output); !t.has(fieldUncached) && t.convention == IncludesCached {
+		c.Usage, errUsage = inclusiveUsage(input, read, written, output)
+	}
+	c.Usage.WrittenLong = r.count(fieldWritten1h).n
+	if err := cmp.Or(errTime, r.err, errUsage); err != nil {
+		return err
+	}
+	if !c.Usage.HasInput && !c.Usage.HasOutput && c.ID == "" {
+		out.passOver()
+		return nil
+	}
+	r.identify(c)
+	out.add(c)
+	return nil
+}
+
+// shortestUniqueID is the length below which an id is taken for a row number, which every other file has too.
+const shortestUniqueID = 8
+
+// identify gives a row with no id one that a later export gives it again. Equal rows are numbered.
+func (r *row) identify(c *Call) {
+	if _, err := strconv.Atoi(c.ID); c.ID != "" && (err != nil || len(c.ID) >= shortestUniqueID) || c.RequestID != "" && c.ID == "" {
+		return
+	}
+	id := derivedID(c.ID, c.contentID())
+	if r.sumsTime() { // its counts grow until the stretch of time is over
+		var dimensions []string
+		for i, name := range r.names {
+			if !measure.MatchString(name) && r.cells[i] != "" {
+				dimensions = append(dimensions, name+"="+strings.TrimSpace(r.cells[i]))
+			}
+		}
+		slices.Sort(dimensions)
+		id = derivedID(c.StartedAt.Unix(), dimensions)
+	}
+	key := xxh3.HashString(id)
+	if r.seen[key]++; r.seen[key] > 1 {
+		id += "-" + strconv.Itoa(r.seen[key])
+	}
+	c.ID = id
+}
+
+var measure = regexp.MustCompile(`token|cache|input|output|cost|usd|spend|count$|requests|^usage$|date|time|day|at$`)
+
+// isFurniture reports an empty row, a row of totals, or the header again where files were joined.
+func (r *row) isFurniture() bool {
+	first := slices.IndexFunc(r.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+	if first < 0 {
+		return true
+	}
+	if when := r.timeText(); when != "" && when[0] >= '0' && when[0] <= '9' {
+		return false
+	}
+	name := plainName(r.cells[first])
+	return name == r.names[first] || name == "total" || name == "totals" || name == "grandtotal" || name == "sum"
+}
+
+var blanks = []string{"null", "none", "nan", "na", "n/a", "#n/a", "-", `\n`}
+
+func (r *row) text(f field) string {
+	i, found := r.columns[f]
+	if !found {
+		return ""
+	}
+	text := strings.TrimSpace(r.cells[i])
+	if len(text) <= 4 && slices.Contains(blanks, strings.ToLower(text)) {
+		return ""
+	}
+	return text
+}
+
+// timeText joins a date and a time of day that have a column each.
+func (r *row) timeText() string {
+	date, clock := r.text(fieldDate), r.text(fieldTime)
+	if date != "" && timeOfDay.MatchString(clock) {
+		return date + " " + clock
+	}
+	return cmp.Or(clock, date)
+}
+
+var (
+	timeOfDay = regexp.MustCompile(`^\d\d?:\d\d`)
+	dayNumber = regexp.MustCompile(`^[4-6]\d{4}([.,]\d+)?$`)
+	grouped   = regexp.MustCompile(`^(-?[1-9]\d{0,2}(?:[,.'’_ \x{a0}\x{202f}]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})([.,]\d\d?)?$`)
+)
+
+func (r *row) time() (time.Time, error) {
+	text := r.timeText()
+	if dayNumber.MatchString(text) { // a spreadsheet's days since 1899
+		days, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+		return time.Date(1899, 12, 30+int(days), 0, 0, int(math.Round(math.Mod(days, 1)*86400)), 0, r.zone), nil
+	}
+	zone := r.zone
+	if strings.HasSuffix(cmp.Or(r.name(fieldTime), r.name(fieldDate)), "utc") {
+		zone = time.UTC
+	}
+	return readTime(ungrouped(text), zone, r.order)
+}
+
+// ungrouped takes the thousands separators out of a number. Tokens are whole, so 1.234 is 1234.
+func ungrouped(text string) string {
+	parts := grouped.FindStringSubmatch(text)
+	if parts == nil {
+		return text
+	}
+	return strings.Map(func(c rune) rune {
+		if c == '-' || unicode.IsDigit(c) {
+			return c
+		}
+		return -1
+	}, parts[1]) + strings.Replace(parts[2], ",", ".", 1)
+}
+
+func (r *row) number(f field, text string) float64 {
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(math.Abs(n) < 1<<53) {
+		r.err = cmp.Or(r.err, fmt.Errorf("%s is %.24q, not a possible number", f, r.text(f)))
+		return 0
+	}
+	return n
+}
+
+func (r *row) count(f field) count {
+	text := r.text(f)
+	if text == "" {
+		return count{}
+	}
+	if n, err := strconv.ParseInt(text, 10, 53); err == nil {
+		return count{n, true}
+	}
+	n := r.number(f, strings.Replace(ungrouped(text), ",", ".", 1))
+	if n != math.Trunc(n) {
+		r.err = cmp.Or(r.err, fmt.Errorf("%s is %.24q, not a whole number", f, text))
+	}
+	return count{int64(n), true}
+}
+
+func (r *row) written() count {
+	return firstKnown(r.count(fieldWritten), r.count(fieldWritten5m).plus(r.count(fieldWritten1h)))
+}
+
+// milliseconds may have a fraction, so a lone dot is a decimal point.
+func (r *row) milliseconds(f field) time.Duration {
+	text := r.text(f)
+	if _, err := strconv.ParseFloat(cmp.Or(text, "0"), 64); err != nil {
+		text = strings.Replace(ungrouped(text), ",", ".", 1)
+	}
+	return milliseconds(int64(math.Round(r.number(f, cmp.Or(text, "0")))))
+}
