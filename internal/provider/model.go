@@ -11,7 +11,7 @@ var (
 	bedrockPrefix = regexp.MustCompile(`^((global|us|us-gov|eu|jp|au|apac|ca)\.)?(anthropic|amazon|openai|deepseek|moonshot|moonshotai|google|xai)\.`)
 	variant       = regexp.MustCompile(`(-v\d+:.*|:[a-z]+|\[1m\]|@default|@latest|-latest)$`)
 	snapshot      = regexp.MustCompile(`[-@](20\d\d)-?(\d\d)-?(\d\d)$`)
-	claudeTail    = regexp.MustCompile(`(-v\d+|-0|-fast)$`)
+	claudeTail    = regexp.MustCompile(`(-v\d+|-0|-fast|-thinking)$`)
 	numberFirst   = regexp.MustCompile(`^claude-([4-9](?:-\d)?)-([a-z]+)$`)
 )
 
