@@ -1,0 +1,124 @@
+package detect
+
+import (
+	"slices"
+
+	"github.com/cachewatch/cachewatch/ingest"
+	"github.com/cachewatch/cachewatch/internal/sketch"
+)
+
+// history indexes the calls so far, so that no call is compared with more than a bounded number of others.
+type history struct {
+	byKey    map[uint64]*Call
+	byThread index
+	byTip    index
+	byAnchor index
+	byStatic index            // within a cache
+	byBand   map[uint64]*Call // within a cache: the latest call whose static sketch has the band
+	children index            // by the parent's key
+
+	prefixes []uint64 // scratch
+}
+
+// index lists calls, oldest first.
+type index map[uint64][]*Call
+
+func (x index) add(key uint64, c *Call) {
+	if key != 0 {
+		x[key] = append(x[key], c)
+	}
+}
+
+func (x index) latest(key uint64, most int) []*Call {
+	calls := x[key]
+	return calls[max(0, len(calls)-most):]
+}
+
+func newHistory(size int) *history {
+	return &history{
+		byKey: make(map[uint64]*Call, size), byThread: index{}, byTip: index{}, byAnchor: index{}, byStatic: index{},
+		byBand: map[uint64]*Call{}, children: make(index, size),
+	}
+}
+
+func (h *history) add(c *Call) {
+	if c.Facts.Has(ingest.Aggregate) {
+		return
+	}
+	h.byKey[c.Key] = c
+	h.byThread.add(c.ThreadKey(), c)
+	h.children.add(KeyOf(c.Parent), c)
+	if c.Shape == nil {
+		return
+	}
+	h.byTip.add(c.Shape.Tip, c)
+	for _, anchor := range slices.Compact(slices.Clone(c.Shape.Anchors[:])) {
+		h.byAnchor.add(anchor, c)
+	}
+	cache := c.cacheKey()
+	h.byStatic.add(mix(cache, c.Shape.Static), c)
+	for band := range (*sketch.Sketch)(&c.Shape.StaticSketch).Bands() {
+		h.byBand[mix(cache, band)] = c
+	}
+}
+
+func (h *history) thread(c *Call) []*Call { return h.byThread.latest(c.ThreadKey(), SessionDepth) }
+
+func (h *history) childless(c *Call) bool { return len(h.children[c.Key]) == 0 }
+
+// cacheKey is equal for calls that could share a prefix. A release is expected to start cold, so the version is in it.
+func (c *Call) cacheKey() (key uint64) {
+	for _, part := range [...]string{
+		c.App, c.Version, c.model.Name, c.Route.Host, c.Route.Account, c.Route.Region, c.Route.Deployment, c.routingKey(),
+	} {
+		key = mix(key, KeyOf(part)+1)
+	}
+	return key
+}
+
+// routingKey is the request's prompt_cache_key, where the provider goes by it.
+func (c *Call) routingKey() string {
+	if c.Prompt == nil || c.model.NeedsMarkers {
+		return ""
+	}
+	return c.Prompt.CacheKey
+}
+
+// Needs returns the numbers by which the unsettled calls look up earlier ones. Link must be given the calls with such
+// a Key, the latest SessionDepth with such a ThreadKey, the latest MatchDepth with such a Tip or anchor, and all
+// calls with bodies within the Horizon.
+func Needs(calls []*Call) []uint64 {
+	needs := map[uint64]bool{}
+	for _, c := range calls {
+		if c.Settled {
+			continue
+		}
+		needs[c.ThreadKey()], needs[c.Link] = true, true
+		if c.Prompt == nil {
+			continue
+		}
+		prefixes := appendPrefixes(nil, c)
+		for i := len(prefixes) - 1; i >= 0 && !needs[prefixes[i]]; i-- {
+			needs[prefixes[i]], needs[c.Prompt.Messages[i].Hash] = true, true
+		}
+	}
+	for _, c := range calls {
+		delete(needs, c.Key)
+	}
+	delete(needs, 0)
+	keys := make([]uint64, 0, len(needs))
+	for key := range needs {
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// appendPrefixes appends the Tip that each prefix of the call's messages would have.
+func appendPrefixes(prefixes []uint64, c *Call) []uint64 {
+	var hash uint64
+	for _, part := range c.Prompt.Messages {
+		hash = mix(hash, part.Hash)
+		prefixes = append(prefixes, hash)
+	}
+	return prefixes
+}

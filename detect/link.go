@@ -1,0 +1,180 @@
+package detect
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/cachewatch/cachewatch/ingest"
+)
+
+// Suspect is a call that read less than it should have. Explain makes a Break of it.
+type Suspect struct {
+	Call     *Call
+	Previous *Call // its parent or, across sessions, the call that had just cached its prefix
+
+	crossSession bool
+	compacted    bool
+	racing       bool
+	fork         bool
+}
+
+// Linked is what Link found.
+type Linked struct {
+	Suspects []*Suspect
+	// Forks are the keys of settled calls that have only now turned out to be side calls.
+	Forks []uint64
+}
+
+// Link works out the Standing of every call that is not settled. The calls must be in the order of Compare.
+func (d *Detector) Link(calls []*Call) Linked {
+	var linked Linked
+	h := newHistory(len(calls))
+	suspects := map[*Call]*Suspect{}
+	for _, c := range calls {
+		c.model = d.catalog.Model(c.Model)
+		if !c.Settled {
+			parent, compacted := d.parentOf(h, c)
+			c.Standing = standingOf(c, parent, compacted)
+			if s := d.suspect(h, c, parent, compacted); s != nil {
+				suspects[c], linked.Suspects = s, append(linked.Suspects, s)
+			}
+			for _, side := range h.sideCalls(c, parent) {
+				if s := suspects[side]; s != nil {
+					s.fork = true
+				} else if side.Settled {
+					linked.Forks = append(linked.Forks, side.Key)
+				}
+			}
+		}
+		h.add(c)
+	}
+	return linked
+}
+
+// parentOf also reports whether a summary has replaced the parent's history.
+func (d *Detector) parentOf(h *history, c *Call) (parent *Call, compacted bool) {
+	if c.Facts.Has(ingest.Aggregate | ingest.Opens) {
+		return nil, false
+	}
+	compacted = c.Facts.Has(ingest.Compacted)
+	if parent = h.byKey[c.Link]; parent != nil {
+		return parent, compacted || hasNewSummary(c, parent)
+	}
+	switch thread := h.thread(c); {
+	case c.Prompt == nil && compacted && len(thread) > 0:
+		return thread[len(thread)-1], true
+	case c.Prompt == nil:
+		return d.parentByCounts(h, c, thread), compacted
+	case c.Prompt.PreviousResponseID != "":
+		return nil, false
+	}
+	parent = h.parentByMessages(c)
+	if compacted = compacted || hasNewSummary(c, parent); compacted || parent == nil {
+		if replaced := h.replacedBy(c, compacted); replaced != nil {
+			return replaced, true
+		}
+	}
+	if parent == nil && c.Shape.Answers > 0 {
+		parent = d.parentByCounts(h, c, withoutBodies(h.thread(c)))
+	}
+	return parent, compacted
+}
+
+func standingOf(c, parent *Call, compacted bool) Standing {
+	s := Standing{Session: c.SessionID, Lineage: c.Key, Turn: 1}
+	var before Standing
+	if parent != nil {
+		before = parent.Standing
+		s.Parent, s.Lineage, s.Turn = parent.ID, before.Lineage, before.Turn+1
+		s.CompactedAt, s.Compactions = before.CompactedAt, before.Compactions
+		// A thousand conversations that open with "hello" are not one session.
+		if c.Shape == nil || c.Shape.Answers > 0 || c.Link != 0 {
+			s.Session = cmp.Or(s.Session, before.Session)
+		} else if s.Session == "" {
+			s.Lineage, s.Turn = c.Key, 1
+		}
+	}
+	if s.Session == "" && c.Shape != nil {
+		s.Session = fmt.Sprintf("s_%016x", c.Key)
+	}
+	if compacted && parent != nil {
+		const quickSuccession = 5 // turns
+		if s.Turn-s.CompactedAt > quickSuccession {
+			s.Compactions = 0
+		}
+		s.CompactedAt, s.Compactions = s.Turn, s.Compactions+1
+	}
+	if s.Cacheable = c.Usage.LastPrompt; !c.sizeIsKnown() && parent != nil && !compacted {
+		s.Cacheable = parent.cacheable() // at least that much, whatever the sum hides
+	}
+	if s.Lifetime = lifetimeOf(c, before.Lifetime); s.Lifetime == c.model.Lifetime {
+		s.Lifetime = 0
+	}
+	return s
+}
+
+// lifetimeOf goes by what was billed, then by what was asked for. A call that shows neither has renewed its parent's.
+func lifetimeOf(c *Call, inherited time.Duration) time.Duration {
+	u := c.Usage
+	if u.WrittenLong > 0 && (u.WrittenLong == u.Written || u.Summed) {
+		return c.model.LongLifetime
+	}
+	if p := c.Prompt; p != nil && !p.Normalised {
+		asked, _ := time.ParseDuration(p.Setting("prompt_cache_options.ttl"))
+		if len(p.Markers) > 0 && (c.model.NeedsMarkers || c.model.Family == "openai") {
+			return cmp.Or(p.Markers[len(p.Markers)-1].TTL, asked)
+		}
+		if asked > 0 {
+			return asked
+		}
+	}
+	switch {
+	case u.Written == 0:
+		return inherited
+	case 2*u.WrittenLong > u.Written:
+		return c.model.LongLifetime
+	}
+	return 0
+}
+
+// expectedFrom is what c could have read of what its parent sent.
+func (c *Call) expectedFrom(parent *Call) int64 { return min(parent.cacheable(), c.promptTokens()) }
+
+func (d *Detector) suspect(h *history, c, parent *Call, compacted bool) *Suspect {
+	if parent == nil {
+		return d.suspectAcrossSessions(h, c)
+	}
+	if !d.fallsShort(c, c.expectedFrom(parent), c.readTokens()) {
+		return nil
+	}
+	// A call that holds its parent's answer cannot have raced it, whatever a coarse clock says.
+	repeats := c.Shape != nil && parent.Shape != nil && c.Shape.Answers == parent.Shape.Answers && c.Link == 0
+	return &Suspect{
+		Call: c, Previous: parent, compacted: compacted,
+		racing: repeats && !compacted && c.StartedAt.Before(parent.answeringAt()),
+		fork:   c.Facts.Has(ingest.Forked) || (!compacted && len(h.recentChildren(parent, c)) > 0),
+	}
+}
+
+func (h *history) recentChildren(parent, asOf *Call) []*Call {
+	children := h.children.latest(parent.Key, MatchDepth)
+	for len(children) > 0 && asOf.StartedAt.Sub(children[0].StartedAt) > Horizon {
+		children = children[1:]
+	}
+	return children
+}
+
+// sideCalls returns the parent's earlier children that changed its tools or system prompt, now that c, which keeps
+// them, shows that the conversation itself did not.
+func (h *history) sideCalls(c, parent *Call) (side []*Call) {
+	if parent == nil || parent.Shape == nil || c.Shape == nil || c.Shape.Static != parent.Shape.Static {
+		return nil
+	}
+	for _, child := range h.recentChildren(parent, c) {
+		if child.Shape != nil && child.Shape.Static != parent.Shape.Static {
+			side = append(side, child)
+		}
+	}
+	return side
+}

@@ -1,0 +1,74 @@
+package detect
+
+import "slices"
+
+// parentByCounts picks a parent among a thread's calls from token counts alone: a parent's prompt is no larger than
+// its child's, and a healthy child reads about that much. Only a call that nothing has continued yet is ever blamed.
+func (d *Detector) parentByCounts(h *history, c *Call, thread []*Call) *Call {
+	if !c.Usage.HasInput {
+		return nil
+	}
+	var healthy, unread, rewound *Call
+	for _, other := range slices.Backward(thread) {
+		if other.Usage.Prompt() > c.promptTokens() || !other.Usage.HasInput {
+			continue
+		}
+		open := h.childless(other)
+		switch {
+		case open && c.readAllOf(other):
+			return other
+		case open && c.readMostOf(other) && !d.fallsShort(c, other.cacheable(), c.readTokens()):
+			healthy = larger(healthy, other)
+		case open && c.growsFrom(other):
+			unread = larger(unread, other)
+		case !open && rewound == nil && c.readAllOf(other):
+			rewound = other
+		}
+	}
+	switch {
+	case healthy != nil:
+		return healthy
+	case rewound != nil && (unread == nil || unread.readTokens() != c.readTokens()): // else the read is stuck
+		return rewound
+	}
+	return unread
+}
+
+// readAllOf reports whether c's read is just what other left in the cache, to within the provider's rounding.
+func (c *Call) readAllOf(other *Call) bool {
+	read := c.readTokens()
+	if read == 0 {
+		return false
+	}
+	if c.model.NeedsMarkers {
+		const unmarkedTail = 16
+		return read == other.Usage.Read+other.Usage.Written && other.Usage.Uncached < unmarkedTail
+	}
+	const rounding = 128
+	return read <= other.Usage.Prompt() && other.Usage.Prompt()-read <= rounding
+}
+
+// readMostOf allows for caches that also keep the answer.
+func (c *Call) readMostOf(other *Call) bool {
+	read := c.readTokens()
+	return 2*read > other.cacheable() && (other.Usage.Summed || read <= other.Usage.Prompt()+other.Usage.Output+c.model.Step)
+}
+
+// growsFrom reports whether c's prompt is what one more turn could have made of other's.
+func (c *Call) growsFrom(other *Call) bool {
+	const bigTurn, shortAnswer = 8000, 32
+	growth := c.promptTokens() - other.Usage.Prompt()
+	return growth >= min(other.Usage.Output, shortAnswer) && growth <= max(bigTurn, other.Usage.Prompt())
+}
+
+// larger keeps the later of two calls of one size, since the search runs backwards.
+func larger(kept, other *Call) *Call {
+	if kept == nil || other.Usage.Prompt() > kept.Usage.Prompt() {
+		return other
+	}
+	return kept
+}
+
+func withoutBodies(calls []*Call) []*Call {
+	return slices.DeleteFunc(slices.Clone(calls), func(c *Call) bool { return c.Prompt != nil })
+}

@@ -1,0 +1,196 @@
+package detect
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cachewatch/cachewatch/prompt"
+)
+
+// parentByMessages finds the earlier call whose messages c carries on, whatever became of tools, system and model.
+// It works back from c's last answer, and in each stretch between two answers prefers an untouched history.
+func (h *history) parentByMessages(c *Call) *Call {
+	messages := c.Prompt.Messages
+	answers := answersIn(messages)
+	h.prefixes = appendPrefixes(h.prefixes[:0], c)
+	var own map[uint64]bool
+	end := len(messages)
+	for i, a := range slices.Backward(answers) {
+		if parent := h.byPrefix(c, a.start, end, func(*Call) bool { return true }); parent != nil {
+			return h.endOfChain(parent, c)
+		}
+		// A call that ends with c's last answer is a sibling: the same history with another ending.
+		if i < len(answers)-1 {
+			if own == nil {
+				own = hashesOf(messages)
+			}
+			if parent := h.byAnswer(c, messages[a.start:a.end], own); parent != nil {
+				return parent
+			}
+		}
+		end = a.start
+	}
+	if parent := h.byOpening(c, end); parent != nil {
+		return h.endOfChain(parent, c)
+	}
+	return h.extendedBy(c)
+}
+
+func sameSession(a, b *Call) bool  { return a.SessionID != "" && a.SessionID == b.SessionID }
+func otherSession(a, b *Call) bool { return differ(a.SessionID, b.SessionID) }
+
+// differ is false where either side is unknown.
+func differ(a, b string) bool { return a != "" && b != "" && a != b }
+
+// byPrefix finds the call whose messages are the longest prefix of c's, of more than from blocks and at most to.
+func (h *history) byPrefix(c *Call, from, to int, allowed func(*Call) bool) *Call {
+	for _, tip := range slices.Backward(h.prefixes[from:to]) {
+		found := h.byTip.latest(tip, MatchDepth)
+		if len(found) == MatchDepth { // other sessions may have crowded out c's own
+			found = slices.Concat(found, slices.DeleteFunc(slices.Clone(h.thread(c)), func(o *Call) bool {
+				return o.Shape == nil || o.Shape.Tip != tip
+			}))
+		}
+		parent := best(found, func(other *Call) float64 {
+			if !allowed(other) {
+				return 0
+			}
+			return closeness(c, other)
+		})
+		if parent != nil {
+			return parent
+		}
+	}
+	return nil
+}
+
+// closeness ranks calls with the same messages: by session, then by how much else they have in common.
+func closeness(c, other *Call) float64 {
+	score := 1 + other.Shape.staticShared(c.Shape)
+	for weight, holds := range [...]bool{other.model.Name == c.model.Name, other.Shape.Static == c.Shape.Static, sameSession(c, other)} {
+		if holds {
+			score += float64(int(1) << weight)
+		}
+	}
+	return score
+}
+
+// best returns the latest of the calls with the highest score above zero.
+func best(calls []*Call, score func(*Call) float64) (found *Call) {
+	top := 0.0
+	for _, c := range calls {
+		if s := score(c); s > 0 && s >= top {
+			found, top = c, s
+		}
+	}
+	return found
+}
+
+// byAnswer finds the call that ended with one of c's answers, although the history has since been edited.
+func (h *history) byAnswer(c *Call, turn []prompt.Part, own map[uint64]bool) *Call {
+	const distinctive, lookedAt = 64, 16 // bytes of an answer; blocks of a history
+	var found *Call
+	top, ambiguous := 0, false
+	for _, part := range turn {
+		for _, other := range h.byAnchor.latest(part.Hash, MatchDepth) {
+			score := 0
+			for _, theirs := range other.Prompt.Messages[max(0, len(other.Prompt.Messages)-lookedAt):] {
+				if own[theirs.Hash] {
+					score++
+				}
+			}
+			switch {
+			case sameSession(c, other):
+				score += lookedAt
+			case differ(c.App, other.App), part.Size < distinctive && score < 3:
+				continue
+			}
+			switch {
+			case score > top:
+				found, top, ambiguous = other, score, false
+			case score == top:
+				// Examples in a prompt template are answers too, and end many unrelated conversations.
+				ambiguous = ambiguous || (other.Lineage != found.Lineage && !sameSession(c, other))
+				found = slices.MaxFunc([]*Call{found, other}, Compare)
+			}
+		}
+	}
+	if ambiguous {
+		return nil
+	}
+	return found
+}
+
+// byOpening finds a conversation's first call. Opening messages repeat, so they need support from something else.
+func (h *history) byOpening(c *Call, opening int) *Call {
+	answered := c.Shape.Answers > 0
+	parent := h.byPrefix(c, 0, opening, func(other *Call) bool {
+		return other.Shape.nearlySame(c.Shape) && !differ(c.App, other.App) && (answered || !otherSession(c, other))
+	})
+	if !answered || (parent != nil && !otherSession(c, parent)) {
+		return parent
+	}
+	// Only now may the tools and system be quite different: a title call can open with the same words.
+	return cmp.Or(h.editedOpening(c), h.byPrefix(c, 0, opening, func(other *Call) bool { return sameSession(c, other) }), parent)
+}
+
+// editedOpening finds the first call of a conversation whose second call has changed the opening message.
+func (h *history) editedOpening(c *Call) *Call {
+	if c.Shape.Answers != 1 {
+		return nil
+	}
+	candidates := h.thread(c)
+	if c.SessionID == "" {
+		candidates = h.siblings(c)
+	}
+	own := hashesOf(c.Prompt.Messages)
+	return best(candidates, func(other *Call) float64 {
+		if other.Shape == nil || other.Shape.Tip == 0 || other.Shape.Answers > 0 || !h.childless(other) || !other.Shape.nearlySame(c.Shape) {
+			return 0
+		}
+		score := other.Shape.openingShared(c.Shape)
+		if theirs := hashesOf(other.Prompt.Messages); c.opensWithin(theirs) || containsAll(own, other.Prompt.Messages) {
+			score++
+		}
+		if !sameSession(c, other) && score < nearlyShared {
+			return 0
+		}
+		return 1 + score
+	})
+}
+
+func (c *Call) opensWithin(hashes map[uint64]bool) bool {
+	opening := c.Prompt.Messages[:answersIn(c.Prompt.Messages)[0].start]
+	return len(opening) > 0 && containsAll(hashes, opening)
+}
+
+func containsAll(hashes map[uint64]bool, parts []prompt.Part) bool {
+	return !slices.ContainsFunc(parts, func(part prompt.Part) bool { return !hashes[part.Hash] })
+}
+
+// extendedBy finds a call of the session that c repeats with blocks added among the last ones.
+func (h *history) extendedBy(c *Call) *Call {
+	if c.Shape.Answers == 0 {
+		return nil
+	}
+	own := hashesOf(c.Prompt.Messages)
+	for _, other := range slices.Backward(h.byAnchor.latest(c.Shape.Anchors[1], MatchDepth)) {
+		if sameSession(c, other) && containsAll(own, other.Prompt.Messages) {
+			return other
+		}
+	}
+	return nil
+}
+
+// endOfChain follows calls that carried on through previous_response_id, whose bodies show none of the history.
+func (h *history) endOfChain(parent, c *Call) *Call {
+	if parent.Shape.Answers+1 >= c.Shape.Answers {
+		return parent
+	}
+	for _, other := range h.thread(c) {
+		if other.Prompt != nil && other.Prompt.PreviousResponseID == parent.ID && other.Usage.Prompt() <= c.Usage.Prompt() {
+			parent = other
+		}
+	}
+	return parent
+}

@@ -1,0 +1,126 @@
+package detect
+
+import (
+	"github.com/cachewatch/cachewatch/internal/sketch"
+	"github.com/cachewatch/cachewatch/prompt"
+)
+
+// Shape is what linking needs to know about a body, so that it needs no text.
+type Shape struct {
+	Static  uint64    // of the tools and system prompt
+	Tip     uint64    // of all the messages; 0 if there are none
+	Anchors [2]uint64 // the first and last block of the last assistant turn; 0 if there is none
+	Answers uint32    // assistant turns
+
+	StaticSketch  [32]uint16
+	OpeningSketch [32]uint16 // of the messages before the first answer, in a conversation's first two calls
+}
+
+// Shaper works out shapes, and remembers the sketches of the blocks it has met. The zero value is ready.
+type Shaper struct {
+	sketches map[uint64]*sketch.Sketch
+}
+
+func (s *Shaper) shape(p *prompt.Prompt) *Shape {
+	shape := &Shape{}
+	for _, parts := range [...][]prompt.Part{p.Tools, p.System} {
+		for _, part := range parts {
+			if part.Kind != prompt.Attribution {
+				shape.Static = mix(shape.Static, part.Hash)
+				(*sketch.Sketch)(&shape.StaticSketch).Add(s.sketch(part.Block))
+			}
+		}
+	}
+	for _, part := range p.Messages {
+		shape.Tip = mix(shape.Tip, part.Hash)
+	}
+	answers := answersIn(p.Messages)
+	shape.Answers = uint32(len(answers))
+	opening := p.Messages
+	if len(answers) > 0 {
+		shape.Anchors = answers[len(answers)-1].anchors(p.Messages)
+		opening = opening[:answers[0].start]
+	}
+	if len(answers) <= 1 {
+		for _, part := range opening {
+			const enough = 4096
+			head := sketch.Of(part.Text[:min(len(part.Text), enough)])
+			(*sketch.Sketch)(&shape.OpeningSketch).Add(&head)
+		}
+	}
+	return shape
+}
+
+func (s *Shaper) sketch(block *prompt.Block) *sketch.Sketch {
+	const most = 1 << 16
+	if s.sketches == nil || len(s.sketches) > most {
+		s.sketches = map[uint64]*sketch.Sketch{}
+	}
+	known := s.sketches[block.Hash]
+	if known == nil {
+		known = new(sketch.Of(block.Text))
+		s.sketches[block.Hash] = known
+	}
+	return known
+}
+
+// answer is one assistant turn, as a range of message blocks.
+type answer struct{ start, end int }
+
+func answersIn(messages []prompt.Part) (answers []answer) {
+	for i, part := range messages {
+		switch last := len(answers) - 1; {
+		case part.Role != prompt.RoleAssistant:
+		case last >= 0 && answers[last].end == i:
+			answers[last].end++
+		default:
+			answers = append(answers, answer{i, i + 1})
+		}
+	}
+	return answers
+}
+
+// anchors passes over thinking, which clients drop. There are two so that one survives if the other is re-serialised.
+func (a answer) anchors(messages []prompt.Part) [2]uint64 {
+	first := a.start
+	for first < a.end-1 && messages[first].Kind == prompt.Thinking {
+		first++
+	}
+	return [2]uint64{messages[first].Hash, messages[a.end-1].Hash}
+}
+
+// nearlyShared is the share of text at which two prompts count as one application's.
+const nearlyShared = 0.8
+
+func (s *Shape) staticShared(other *Shape) float64 {
+	if s.Static == other.Static {
+		return 1
+	}
+	return (*sketch.Sketch)(&s.StaticSketch).Shared((*sketch.Sketch)(&other.StaticSketch))
+}
+
+// nearlySame allows for the sketch's error.
+func (s *Shape) nearlySame(other *Shape) bool { return s.staticShared(other) >= nearlyShared-0.1 }
+
+func (s *Shape) openingShared(other *Shape) float64 {
+	return (*sketch.Sketch)(&s.OpeningSketch).Shared((*sketch.Sketch)(&other.OpeningSketch))
+}
+
+func hashesOf(lists ...[]prompt.Part) map[uint64]bool {
+	hashes := map[uint64]bool{}
+	for _, parts := range lists {
+		for _, part := range parts {
+			hashes[part.Hash] = true
+		}
+	}
+	return hashes
+}
+
+func bytesOf(lists ...[]prompt.Part) (size int) {
+	for _, parts := range lists {
+		for _, part := range parts {
+			size += part.Size
+		}
+	}
+	return size
+}

@@ -1,0 +1,154 @@
+-- Times are UTC. No table has a key constraint: an index would make loading several times slower, and the one
+-- writer removes duplicates itself.
+
+CREATE TABLE store_meta (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
+
+CREATE TABLE store_files (
+    path VARCHAR NOT NULL,
+    path_key UBIGINT,
+    format VARCHAR,
+    options VARCHAR, -- how the file was read; with other options it is read again
+    size BIGINT,
+    mod_time BIGINT,
+    read_offset BIGINT,
+    line BIGINT,
+    digest UBIGINT
+);
+
+CREATE TABLE store_rejects (key UBIGINT NOT NULL, file VARCHAR, line BIGINT, reason VARCHAR, seen_at TIMESTAMP);
+
+CREATE TABLE store_blocks (
+    hash UBIGINT NOT NULL,
+    kind VARCHAR,
+    role VARCHAR,
+    name VARCHAR,
+    size BIGINT,
+    cut BOOLEAN,
+    pruned BOOLEAN,
+    text VARCHAR USING COMPRESSION zstd
+);
+
+CREATE TABLE store_calls (
+    key UBIGINT NOT NULL, -- hash of call_id, as the other *_key columns are of what they name
+    call_id VARCHAR NOT NULL,
+    started_at TIMESTAMP NOT NULL,
+    run BIGINT,           -- the ingest that brought the call
+    request_id VARCHAR,
+    request_key UBIGINT,
+    thread VARCHAR,
+    thread_key UBIGINT,   -- null unless the log gave the session id
+    link_key UBIGINT,     -- the parent that the log names
+    app VARCHAR,
+    app_version VARCHAR,
+    user_id VARCHAR,
+    model VARCHAR,
+    tier VARCHAR,
+    host VARCHAR,
+    account VARCHAR,
+    region VARCHAR,
+    deployment VARCHAR,
+    labels VARCHAR,
+    uncached_tokens BIGINT,
+    cache_read_tokens BIGINT,
+    cache_write_tokens BIGINT,
+    cache_write_long_tokens BIGINT,
+    output_tokens BIGINT,
+    summed BOOLEAN,
+    first_prompt_tokens BIGINT,
+    first_read_tokens BIGINT,
+    last_prompt_tokens BIGINT,
+    ttft_ms BIGINT,
+    latency_ms BIGINT,
+    diagnosis VARCHAR,
+    facts BIGINT,
+    file VARCHAR,
+    line BIGINT,
+    -- The body as block hashes, markers and settings. Each repeats the last, so zstd leaves little of it.
+    layout BLOB USING COMPRESSION zstd,
+    parts BIGINT,         -- blocks in the layout
+    tip_key UBIGINT,
+    first_anchor_key UBIGINT,
+    last_anchor_key UBIGINT,
+    frozen BOOLEAN,       -- evidence has been pruned, so the verdict is not worked out again
+    -- What detection works out:
+    session_id VARCHAR,
+    parent_call_id VARCHAR,
+    lineage_key UBIGINT,
+    turn BIGINT,
+    cacheable_tokens BIGINT,
+    lifetime_ms BIGINT,
+    compacted_at_turn BIGINT,
+    compactions BIGINT,
+    input_cost_usd DOUBLE,
+    cost_usd DOUBLE
+);
+
+CREATE TABLE store_breaks (
+    key UBIGINT NOT NULL,
+    call_id VARCHAR NOT NULL,
+    started_at TIMESTAMP NOT NULL,
+    run BIGINT,
+    parent_call_id VARCHAR,
+    session_id VARCHAR,
+    app VARCHAR,
+    app_version VARCHAR,
+    model VARCHAR,
+    scope VARCHAR,
+    cause VARCHAR,
+    kind VARCHAR,
+    title VARCHAR,
+    summary VARCHAR,
+    location VARCHAR,
+    block VARCHAR,
+    field VARCHAR,
+    byte_offset BIGINT,
+    evidence VARCHAR,
+    caveat VARCHAR,
+    triggers VARCHAR,
+    diagnosis VARCHAR,
+    agreement VARCHAR,
+    secondary VARCHAR,
+    gap_ms BIGINT,
+    expected_tokens BIGINT,
+    lost_tokens BIGINT,
+    wasted_usd DOUBLE,
+    incident_id VARCHAR
+);
+
+CREATE VIEW calls AS
+SELECT call_id, session_id, parent_call_id, started_at, app, app_version, model,
+    uncached_tokens, cache_read_tokens, cache_write_tokens,
+    uncached_tokens + coalesce(cache_read_tokens, 0) + coalesce(cache_write_tokens, 0) AS prompt_tokens,
+    output_tokens, cost_usd, ttft_ms, file || ':' || line AS source,
+    input_cost_usd, latency_ms, turn, thread, user_id, account, region, deployment, labels, request_id,
+    parts IS NOT NULL AS has_body
+FROM store_calls;
+
+CREATE VIEW breaks AS
+SELECT call_id, parent_call_id, scope, cause, kind, location, block, byte_offset, evidence,
+    expected_tokens, lost_tokens, wasted_usd, incident_id,
+    printf('%016x', key) AS break_id, started_at, session_id, app, app_version, model, title, summary, field, caveat,
+    triggers, diagnosis, agreement, secondary, gap_ms
+FROM store_breaks;
+
+CREATE VIEW sessions AS
+SELECT session_id, app, started_at, ended_at, calls, hit_rate,
+    coalesce(breaks, 0) AS breaks,
+    CASE WHEN hit_rate IS NOT NULL THEN coalesce(lost_tokens, 0) END AS lost_tokens,
+    CASE WHEN breaks > 0 THEN wasted_usd WHEN cost_usd IS NOT NULL AND hit_rate IS NOT NULL THEN 0 END AS wasted_usd,
+    prompt_tokens, cost_usd
+FROM (
+    SELECT session_id, min(app) AS app, min(started_at) AS started_at, max(started_at) AS ended_at, count(*) AS calls,
+        sum(cache_read_tokens) / nullif(sum(uncached_tokens + cache_read_tokens + cache_write_tokens), 0) AS hit_rate,
+        CAST(sum(prompt_tokens) AS BIGINT) AS prompt_tokens, sum(cost_usd) AS cost_usd
+    FROM calls WHERE session_id IS NOT NULL GROUP BY session_id
+) LEFT JOIN (
+    SELECT session_id, count(*) AS breaks, CAST(sum(lost_tokens) AS BIGINT) AS lost_tokens, sum(wasted_usd) AS wasted_usd
+    FROM store_breaks GROUP BY session_id
+) USING (session_id);
+
+CREATE VIEW blocks AS
+SELECT printf('%016x', hash) AS block_id, kind, role, name, coalesce(size, 0) AS bytes, text FROM store_blocks;
+
+CREATE VIEW rejects AS
+SELECT file || ':' || line AS source, reason, seen_at FROM store_rejects;

@@ -1,0 +1,1 @@
+WHERE hash IN (SELECT key FROM wanted)

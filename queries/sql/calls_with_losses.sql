@@ -1,0 +1,2 @@
+LEFT JOIN (SELECT key, lost_tokens FROM store_breaks) USING (key)
+WHERE true {{template "window" .}}

@@ -1,0 +1,165 @@
+// Package queries is the DuckDB store: its migrations and queries, as embedded SQL, and the Go that runs them.
+package queries
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	duckdb "github.com/duckdb/duckdb-go/v2"
+)
+
+// ErrNoStore reports that there is no store at the path, and none was to be made.
+var ErrNoStore = errors.New("no store")
+
+// Options says how to open a store.
+type Options struct {
+	Write   bool
+	Create  bool                // with Write: make the store if there is none
+	Wait    time.Duration       // how long to wait for another process to let go of the file
+	Waiting func(holder string) // called once if there is a wait; may be nil
+}
+
+// Store is an open store. DuckDB lets in one writing process or many reading ones, so close it soon.
+// It is not safe for concurrent use.
+type Store struct {
+	Reader
+	path    string
+	options Options
+	db      *sql.DB // nil while the file is let go of
+	conn    *sql.Conn
+}
+
+// Open opens the store at path, and migrates it if an earlier version wrote it.
+func Open(ctx context.Context, path string, options Options) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{path: path, options: options}
+	switch _, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist) && options.Create:
+		if err := create(path); err != nil {
+			return nil, fmt.Errorf("cannot create the store %s: %w", path, err)
+		}
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%w at %s", ErrNoStore, path)
+	}
+	if err := s.acquire(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// OpenEmpty opens a store that has no rows and no file.
+func OpenEmpty(ctx context.Context) (*Store, error) {
+	s := &Store{options: Options{Write: true}}
+	if err := s.acquire(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close closes the store.
+func (s *Store) Close() error {
+	if s.db == nil {
+		return nil
+	}
+	err := errors.Join(s.conn.Close(), s.db.Close())
+	s.db, s.conn = nil, nil
+	return err
+}
+
+// create makes an empty database under another name first, so that no crash leaves half a file at path.
+func create(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft := fmt.Sprintf("%s.%d.new", path, os.Getpid())
+	defer func() { _ = os.Remove(draft) }()
+	connector, err := duckdb.NewConnector(dsn(draft, true), nil)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(connector.Close(), os.Chmod(draft, 0o600)); err != nil {
+		return err
+	}
+	// A link, unlike a rename, cannot replace a store that another ingest has just made.
+	if err := os.Link(draft, path); err == nil || errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	return os.Rename(draft, path) // the file system has no links
+}
+
+func dsn(path string, write bool) string {
+	// The 1.2 file format lets people open the store with a DuckDB of their own.
+	settings := "?autoinstall_known_extensions=false&storage_compatibility_version=v1.2.0"
+	if !write {
+		return path + settings + "&access_mode=read_only"
+	}
+	// A commit that would checkpoint anyway skips the log, which saves writing each batch twice.
+	return path + settings + "&checkpoint_threshold=256KB&memory_limit=400MB"
+}
+
+// acquire opens the file if it has been let go of.
+func (s *Store) acquire(ctx context.Context) error {
+	if s.db != nil {
+		return nil
+	}
+	if strings.ContainsAny(s.path, "?#") {
+		return fmt.Errorf("cannot open the store %s: DuckDB's driver takes no ? or # in a path", s.path)
+	}
+	if err := s.connectWhenFree(ctx, s.options.Write); err != nil {
+		return err
+	}
+	version, err := s.version(ctx)
+	if err == nil && version < len(migrations()) {
+		err = s.upgrade(ctx)
+	}
+	if err != nil {
+		return errors.Join(err, s.Close())
+	}
+	return nil
+}
+
+func (s *Store) connect(ctx context.Context, write bool) error {
+	connector, err := duckdb.NewConnector(dsn(s.path, write), nil)
+	if err != nil {
+		return err
+	}
+	db := sql.OpenDB(connector)
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return errors.Join(err, db.Close())
+	}
+	s.db, s.conn, s.Reader = db, conn, Reader{db: conn}
+	return nil
+}
+
+// transact runs work in one transaction, which appenders on the connection take part in.
+func (s *Store) transact(ctx context.Context, work func() error) error {
+	if _, err := s.conn.ExecContext(ctx, "BEGIN"); err != nil {
+		return err
+	}
+	if err := work(); err != nil {
+		_, _ = s.conn.ExecContext(context.WithoutCancel(ctx), "ROLLBACK") // the first error says more
+		return err
+	}
+	_, err := s.conn.ExecContext(context.WithoutCancel(ctx), "COMMIT")
+	return err
+}
+
+// exec runs an embedded SQL file that returns no rows.
+func (s *Store) exec(ctx context.Context, name string, data any) error {
+	text, args, err := s.render(name, data)
+	if err == nil {
+		_, err = s.conn.ExecContext(ctx, text, args...)
+	}
+	return wrap(name, err)
+}
