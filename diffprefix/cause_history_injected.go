@@ -1,6 +1,7 @@
 package diffprefix
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/cachewatch/cachewatch/internal/textkind"
@@ -23,10 +24,26 @@ func nameHistoryInjected(d *difference) (naming, bool) {
 		return naming{"a text block was " + cameOrWent(len(d.came) > 0) + " an earlier message", textkind.Tag(d.text)}, true
 	}
 	section, came, ok := wholeSection(d.edit)
+	if !ok {
+		section, came, ok = stampedLine(d.edit)
+	}
 	if !ok || !isTagged(strings.TrimSpace(section)) && (!isInput(d.block()) || !isAtEdge(d.edit)) {
 		return naming{}, false
 	}
 	return naming{"a passage was " + cameOrWent(came) + " " + d.subject(), textkind.Tag(section)}, true
+}
+
+// stamp matches how an application opens a line of its own: with a bracket or a short label.
+var stamp = regexp.MustCompile(`^(?:[\[(【]|[\pL ]{1,24}(?:: |：))`)
+
+// stampedLine returns the line, such as "Current time: 09:10", that an edit added or removed.
+func stampedLine(e *edit) (line string, came, ok bool) {
+	if !e.isProse() {
+		return "", false, false
+	}
+	r, came, ok := e.oneSided()
+	line = strings.TrimSpace(r.String())
+	return line, came, ok && stamp.MatchString(line)
 }
 
 // isInjection reports whether an edit added or removed a tagged passage and nothing else.

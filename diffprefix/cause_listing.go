@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cachewatch/cachewatch/internal/textkind"
 	"github.com/cachewatch/cachewatch/prompt"
 )
 
@@ -44,6 +45,14 @@ func nameListing(d *difference) (naming, bool) {
 		what = count(list.removed, "entry") + " went"
 	}
 	return naming{what + " in a list in " + d.subject(), d.within(list.intro)}, true
+}
+
+// countsEntries reports whether a difference is a number in the line that introduces a list that changed.
+func countsEntries(d, list *difference) bool {
+	if d.edit == nil || d.edit.value.Kind != textkind.Number || d.at != list.at || d.edit.field != list.edit.field {
+		return false
+	}
+	return introduces(d.edit.new.String()) && titleOf(d.edit.new.String()) == headingAbove(list.edit.new)
 }
 
 // catalogue matches the enums that list what is installed, as against the fixed choices of a parameter.

@@ -42,7 +42,7 @@ func TestCompareInEveryDialect(t *testing.T) {
 		"last tool out": {func(_, r *request) { r.tools = r.tools[:2] }, "tool-set", "tools[2]"},
 		"no tools":      {func(_, r *request) { r.tools = nil }, "tool-set", "tools[0]"},
 		"edit, then addition": {
-			func(_, r *request) { r.tools[0].description, r.tools = "Opens it.", append(r.tools, extra) }, "tool-schema tool-set", "tools[0]",
+			func(_, r *request) { r.tools = append(r.tools, extra); r.tools[0].description = "Opens it." }, "tool-schema tool-set", "tools[0]",
 		},
 		"shuffle, then addition": {
 			func(_, r *request) { r.tools = []tool{r.tools[2], r.tools[0], r.tools[1], extra} }, "tool-order tool-set", "tools[0]",

@@ -128,6 +128,7 @@ func (w *walk) linesChanged() {
 		found.spelling = whitespace
 	}
 	w.emit(found, old.end, next.end)
+	w.laterValues(old, next)
 	w.i, w.j = old.end, next.end
 }
 

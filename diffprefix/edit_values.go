@@ -26,6 +26,10 @@ func (w *walk) valuesChanged() bool {
 		return false
 	}
 	old, next := lineAt(w.a, w.firstA), lineAt(w.b, w.firstB)
+	if len(w.edits) > 0 && isRenumbered(old.String(), next.String()) {
+		w.i, w.j = old.end, next.end
+		return true
+	}
 	values, restA, restB := changedValues(old.String(), next.String())
 	whole := restB < 0
 	if !whole {
@@ -47,6 +51,34 @@ func (w *walk) valuesChanged() bool {
 		w.firstA, w.firstB = w.i+restA, w.j+restB
 	}
 	return whole
+}
+
+// isRenumbered reports whether two lines are one entry of a list under two numbers.
+func isRenumbered(a, b string) bool {
+	before, shape := textkind.Entry(a)
+	after, other := textkind.Entry(b)
+	return shape == textkind.Bulleted && other == shape && before == after
+}
+
+// laterValues records the values that changed in the sentences after a rewording, where a line is a whole paragraph.
+func (w *walk) laterValues(old, next region) {
+	a, b := old.String(), next.String()
+	if strings.Contains(a, "\n") || strings.Contains(b, "\n") {
+		return
+	}
+	for range mostEdits {
+		same := commonSuffix(a, b)
+		i, j := sentenceStart(a, len(a)-same), sentenceStart(b, len(b)-same)
+		values, rest, _ := changedValues(a[i:], b[j:])
+		if rest >= 0 || len(values) == 0 || next.start+j <= w.firstB {
+			return
+		}
+		v := values[0]
+		old.first, next.first = old.start+i+v.firstA, next.start+j+v.firstB
+		value := textkind.Span{Kind: v.Kind, Start: next.start + j + v.Start, End: next.start + j + v.End}
+		w.add(&edit{field: w.field, offset: next.first, old: old, new: next, value: value})
+		a, b = a[:i], b[:j]
+	}
 }
 
 func differInValues(a, b string) bool {
@@ -84,6 +116,12 @@ func valuesAround(a string, i int, b string, j int) (old, next textkind.Span, ok
 	} else if next.Kind == "" && old.Kind == textkind.ID {
 		next = idLike(old, b, j-i)
 	}
+	// "/code" could be a command, but not in the place of "/app".
+	if old.Kind == "" && next.Kind == textkind.Path {
+		old = pathLike(next.Start+i-j, a)
+	} else if next.Kind == "" && old.Kind == textkind.Path {
+		next = pathLike(old.Start+j-i, b)
+	}
 	if old.Kind == "" || next.Kind == "" || i-old.Start != j-next.Start || old.End == i && next.End == j {
 		return old, next, false
 	}
@@ -99,7 +137,11 @@ func valuesAround(a string, i int, b string, j int) (old, next textkind.Span, ok
 func valueAround(line string, at int) (found textkind.Span) {
 	start, end := wordStart(line, max(0, at-valueWindow)), wordEnd(line, min(len(line), at+valueWindow))
 	for _, span := range textkind.Values(line[start:end]) {
-		if span.Start, span.End = span.Start+start, span.End+start; span.Start <= at && at <= span.End {
+		span.Start, span.End = span.Start+start, span.End+start
+		if span.Kind == textkind.Number && strings.HasSuffix(line[:span.Start], " -") {
+			span.Start--
+		}
+		if span.Start <= at && at <= span.End {
 			found = span
 		}
 	}
@@ -122,6 +164,17 @@ func idLike(id textkind.Span, line string, shift int) textkind.Span {
 		}
 	}
 	return textkind.Span{Kind: textkind.ID, Start: start, End: end}
+}
+
+func pathLike(start int, line string) textkind.Span {
+	if start < 0 || start >= len(line) || line[start] != '/' {
+		return textkind.Span{}
+	}
+	end := start + 1
+	for end < len(line) && isWordByte(line[end]) {
+		end++
+	}
+	return textkind.Span{Kind: textkind.Path, Start: start, End: end}
 }
 
 func isWordByte(c byte) bool {

@@ -29,13 +29,25 @@ func investigate(pair Pair) *inquiry {
 	}
 	q.NeedsMarkers = q.NeedsMarkers || q.Next.Setting("prompt_cache_options.mode") == "explicit"
 	q.previous, q.next = q.comparedParts(q.Previous), q.comparedParts(q.Next)
-	for _, d := range align(q.previous, q.next) {
-		if s := name(d); !slices.ContainsFunc(q.suspects, func(seen suspect) bool { return seen.sameFault(s.Change) }) {
+	for _, s := range nameAll(align(q.previous, q.next)) {
+		if !slices.ContainsFunc(q.suspects, func(seen suspect) bool { return seen.sameFault(s.Change) }) {
 			q.suspects = append(q.suspects, s)
 		}
 	}
 	q.suspects = append(q.suspects, q.settingChanges()...)
 	return q
+}
+
+// nameAll names differences. A count above a list, as in "Skills (3):", is part of the change to that list.
+func nameAll(differences []*difference) (named []suspect) {
+	for i, d := range differences {
+		s := name(d)
+		if i > 0 && s.Cause == Listing && countsEntries(differences[i-1], d) {
+			s.Offset, named = named[len(named)-1].Offset, named[:len(named)-1]
+		}
+		named = append(named, s)
+	}
+	return named
 }
 
 // name offers a difference to each cause in turn. Every section has a cause that takes whatever is left.

@@ -33,6 +33,9 @@ func (d *difference) valuePlace() string {
 	clause := before[max(sentenceStart(before, len(before)), afterLast(before, ", ", "; ", " | ", "，", "；")):]
 	lead := templateWords(clause)
 	lead = lead[max(0, len(lead)-placeWords):]
+	if strings.HasSuffix(clause, "=") && len(lead) > 0 { // what stands before a key is another key's value
+		lead = lead[len(lead)-1:]
+	}
 	if d.section == prompt.Messages {
 		// What people and tools write is no template, unless it is in a tag or has a label.
 		if tag := textkind.Tag(line.text); tag != "" || isLabel(clause) && d.block().Kind == prompt.Text {
@@ -45,7 +48,9 @@ func (d *difference) valuePlace() string {
 		if end := strings.IndexAny(after, ".,;|!?。，；"); end >= 0 {
 			after = after[:end]
 		}
-		lead = append(lead, firstWords(after)...)
+		for _, word := range firstWords(after) {
+			lead = append(lead, strings.TrimSuffix(word, "s")) // "1 task" and "2 tasks"
+		}
 	}
 	if above, _ := firstOf(line.above(), true); len(lead) == 0 && introduces(above) {
 		lead = firstWords(above)

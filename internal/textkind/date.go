@@ -43,7 +43,9 @@ func dateAt(text string, at int) int {
 	}
 	for range mostPieces {
 		next := pieceAt(text, separatorEnd(text, last))
-		if next.role == day && last.role != month {
+		if next.role == day && last.role == weekday && isLetter(text[next.end-1]) { // "Wednesday the 1st"
+			end = next.end
+		} else if next.role == day && last.role != month {
 			// A small number belongs to a date only beside a month: "Monday, 12 tasks" has none.
 			if following := pieceAt(text, separatorEnd(text, next)); !belongTogether(next, following) || last.role == day || last.role == year {
 				break
@@ -76,6 +78,9 @@ func belongTogether(a, b piece) bool {
 // separatorEnd steps over what may stand between two pieces: ", ", " of ", " um ".
 func separatorEnd(text string, after piece) int {
 	at := after.end
+	if strings.HasPrefix(text[at:], "，") {
+		at += len("，")
+	}
 	if byteAt(text, at) == '.' && (after.role == day || !after.certain) {
 		at++
 	}

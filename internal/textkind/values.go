@@ -131,7 +131,7 @@ func setOf(words string) map[string]bool {
 // wordBefore returns the last word of a text in lower case, and the punctuation and spaces that follow it.
 func wordBefore(text string) (word, gap string) {
 	text = text[max(0, len(text)-32):]
-	trimmed := strings.TrimRight(text, " \t:=\"'`#>*")
+	trimmed := strings.TrimRight(text, " \t:=\"'`#>*(")
 	start := strings.LastIndexFunc(trimmed, func(r rune) bool { return !unicode.IsLetter(r) })
 	if start >= 0 {
 		_, size := utf8.DecodeRuneInString(trimmed[start:])
