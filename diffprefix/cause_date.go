@@ -10,7 +10,8 @@ var dateRule = rule{
 	Info: Info{
 		Name: Date, Kind: Fault, Title: "date or time changed",
 		Explanation: "A line is the same but for a date, a time, a weekday or a Unix timestamp. Dates are recognised in figures, " +
-			"in ten European languages, and in Chinese, Japanese and Korean.",
+			"by the names of months in ten European languages, in Chinese, Japanese and Korean, and in any language that " +
+			"writes a day, a month and a year in a row.",
 		Before: "Today's date is 2026-04-01.",
 		After:  "Today's date is 2026-04-02.",
 		Fix:    "Freeze the date when the session starts, give only the month, or send it in the newest message.",

@@ -1,9 +1,11 @@
 package diffprefix
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cachewatch/cachewatch/internal/textkind"
 )
@@ -41,7 +43,11 @@ func (w *walk) valuesChanged() bool {
 	if len(values) == 0 || isListChange(old, next) {
 		return false
 	}
-	for _, v := range values {
+	for n, v := range values {
+		// In "Tuesday (2026-03-31)" one thing changed.
+		if n > 0 && v.Kind == values[n-1].Kind && !strings.ContainsFunc(next.String()[min(values[n-1].End, v.Start):v.Start], unicode.IsLetter) {
+			continue
+		}
 		w.firstA, w.firstB = w.i+v.firstA, w.j+v.firstB
 		w.emit(edit{value: textkind.Span{Kind: v.Kind, Start: w.j + v.Start, End: w.j + v.End}}, old.end, next.end)
 	}
@@ -55,8 +61,8 @@ func (w *walk) valuesChanged() bool {
 
 // isRenumbered reports whether two lines are one entry of a list under two numbers.
 func isRenumbered(a, b string) bool {
-	before, shape := textkind.Entry(a)
-	after, other := textkind.Entry(b)
+	before, shape := textkind.Entry(strings.TrimLeft(a, "# "))
+	after, other := textkind.Entry(strings.TrimLeft(b, "# "))
 	return shape == textkind.Bulleted && other == shape && before == after
 }
 
@@ -209,6 +215,9 @@ func isListChange(old, next region) bool {
 	if textkind.IsGitStatus(before) || shape == textkind.Commit {
 		return true
 	}
+	if isRenamedEntry(before, after, next) {
+		return true
+	}
 	if !textkind.IsPath(before) || !textkind.IsPath(after) || samePlaceElsewhere(before, after) {
 		return false
 	}
@@ -217,6 +226,22 @@ func isListChange(old, next region) bool {
 	return slices.ContainsFunc([]string{above, below}, func(line string) bool {
 		entry, _ := textkind.Entry(line)
 		return textkind.IsPath(entry)
+	})
+}
+
+// isRenamedEntry reports whether one numbered name gave way to another among names like it: skill-2 under skill-1.
+func isRenamedEntry(before, after string, at region) bool {
+	nameOf := func(entry string) string { return cmp.Or(textkind.Key(entry), entry) }
+	stemOf := func(entry string) string { return strings.TrimRight(nameOf(entry), "0123456789") }
+	stem := stemOf(after)
+	if nameOf(before) == nameOf(after) || stem == "" || stem != stemOf(before) || strings.ContainsAny(stem, ` /\`) {
+		return false
+	}
+	above, _ := at.lineAbove()
+	below, _ := at.lineBelow()
+	return slices.ContainsFunc([]string{above, below}, func(line string) bool {
+		entry, _ := textkind.Entry(line)
+		return stemOf(entry) == stem
 	})
 }
 

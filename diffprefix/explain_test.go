@@ -179,6 +179,9 @@ func BenchmarkExplain(b *testing.B) {
 		{"path in a 30 KB tool", describing(paragraphs + "Use /tmp/agent-«501¦502»/run.")},
 		{"unrelated 5 MB of lines", func(p, n *request) { p.system[0], n.system[0] = unrelated("cat", "\n"), unrelated("dog", "\n") }},
 		{"unrelated 5 MB lines", func(p, n *request) { p.system[0], n.system[0] = unrelated("cat", ", "), unrelated("dog", ", ") }},
+		{"unrelated 5 MB words", func(p, n *request) {
+			p.system[0], n.system[0] = strings.Repeat("a1", 5<<19), strings.Repeat("缓2", 5<<18)
+		}},
 		{"unrelated 5 MB results", func(p, n *request) {
 			p.history[3].text, n.history[3].text = unrelated("cat", "\n"), unrelated("dog", "\n")
 		}},

@@ -33,7 +33,8 @@ func isSection(r region) bool {
 	}
 	above, _ := r.lineAbove()
 	below, _ := r.lineBelow()
-	headed := textkind.Title(lineFrom(text, 0)) != "" && strings.Contains(text, "\n")
+	first := lineFrom(text, 0)
+	headed := (textkind.Title(first) != "" || introduces(first) || isTagLine(first)) && strings.Contains(text, "\n")
 	opens := isBlank(above) || isTagLine(above) && isBlank(below)
 	closes := isBlank(below) || textkind.Title(below) != "" || isTagLine(below)
 	return headed || opens && closes || len(text) >= paragraph && textkind.EndsSentence(text) && (opens || textkind.EndsSentence(above))

@@ -81,7 +81,7 @@ func separatorEnd(text string, after piece) int {
 	if strings.HasPrefix(text[at:], "，") {
 		at += len("，")
 	}
-	if byteAt(text, at) == '.' && (after.role == day || !after.certain) {
+	if byteAt(text, at) == '.' && (after.role == day || !after.certain || byteAt(text, at+1) == ',') {
 		at++
 	}
 	for range 2 {
@@ -149,14 +149,14 @@ func yearFollows(text string, at int) bool {
 }
 
 func numberPiece(text string, at int) piece {
-	if end := cmp.Or(numericDate(text, at), clock(text, at), timestamp(text, at)); end > 0 {
+	if end := cmp.Or(numericDate(text, at), clock(text, at), timestamp(text, at), layoutEnd(text, at), labelledDateEnd(text, at)); end > 0 {
 		return piece{role: whole, certain: true, end: end}
 	}
 	n, end := number(text, at, 1, 4)
 	if end == 0 {
 		return piece{}
 	}
-	if suffix := lettersEnd(text, end); ordinals[text[end:suffix]] {
+	if suffix := lettersEnd(text, end); ordinals[strings.ToLower(text[end:suffix])] {
 		end = suffix
 	}
 	switch {

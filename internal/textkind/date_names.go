@@ -6,7 +6,7 @@ import "strings"
 const longestName = 24
 
 // names holds months and weekdays in English, German, French, Spanish, Italian, Portuguese, Dutch, Swedish, Polish and
-// Russian. Those that are also ordinary words or people's names, and all abbreviations, are not certain.
+// Russian, and weekdays in eight more. Those that are also ordinary words or people's names, and all abbreviations, are not certain.
 var names = func() map[string]piece {
 	all := map[string]piece{}
 	add := func(kind piece, words string) {
@@ -29,9 +29,13 @@ var names = func() map[string]piece {
 		montag dienstag mittwoch donnerstag freitag samstag sonnabend sonntag lundi mardi mercredi jeudi vendredi samedi dimanche
 		lunes martes miércoles jueves viernes sábado domingo lunedì martedì mercoledì giovedì venerdì sabato domenica
 		maandag dinsdag woensdag donderdag vrijdag zaterdag zondag måndag tisdag onsdag torsdag fredag lördag söndag
-		poniedziałek wtorek środa czwartek piątek sobota niedziela понедельник вторник четверг пятница суббота воскресенье среда`)
+		poniedziałek wtorek środa czwartek piątek sobota niedziela понедельник вторник четверг пятница суббота воскресенье среда
+		mandag tirsdag lørdag søndag maanantai tiistai keskiviikko torstai perjantai lauantai sunnuntai
+		pondělí úterý středa čtvrtek pátek neděle понеділок вівторок середа четвер субота неділя
+		pazartesi salı çarşamba perşembe cuma cumartesi senin selasa rabu kamis jumat sabtu
+		hétfő kedd szerda csütörtök péntek szombat vasárnap`)
 	add(piece{role: weekday}, `mon tue tues wed thu thur thurs fri sat sun mo di mi do fr sa so lun mer jeu ven sam dim
-		segunda terça quarta quinta sexta`)
+		segunda terça quarta quinta sexta pazar minggu`)
 	return all
 }()
 

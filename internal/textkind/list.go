@@ -23,7 +23,9 @@ var (
 	bullet    = regexp.MustCompile(`^(?:(?:[-*+>–—]|\(?(?:\d{1,4}|[a-zA-Z])[.)]|\[\d{1,4}\]|#\d{1,4})\s+|(?:[\pS•·‣⁃・]|\d{1,4}、)\s*)`)
 	gitStatus = regexp.MustCompile(`^(?:[MADRCUT?!]{1,2}|modified:|new file:|deleted:|renamed:)\s+(\S+)(?: -> \S+)?$`)
 	commit    = regexp.MustCompile(`^[0-9a-f]{7,40} `)
-	keyed     = regexp.MustCompile("^([^\\s:：(]{1,60})(?::\\s+|：| [-–—=] |\\t|  +| ?\\()\\S")
+	// A name and then a sentence, with only a space between.
+	namedSentence = regexp.MustCompile(`^[a-z][\w-]* \p{Lu}\p{Ll}+ `)
+	keyed         = regexp.MustCompile("^([^\\s:：(]{1,60})(?::\\s+|：| [-–—=] |\\t|  +| ?\\()\\S")
 )
 
 // lineHead is as much of a line as decides its shape.
@@ -41,6 +43,8 @@ func Entry(line string) (string, Shape) {
 	}
 	last := line[len(line)-1]
 	switch {
+	case strings.Trim(head, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "": // LICENSE may be a heading, but also a file
+		return line, Bare
 	case Title(line) != "" && !strings.Contains(line, "</") && !strings.HasSuffix(line, "/>") || strings.HasPrefix(line, "</") || last == ':':
 		return line, ""
 	case IsGitStatus(line) || IsPath(line):
@@ -51,7 +55,7 @@ func Entry(line string) (string, Shape) {
 		return line, Row
 	case line[0] == '<' && last == '>' || line[0] == '{':
 		return line, Element
-	case Key(line) != "":
+	case Key(line) != "" || namedSentence.MatchString(head):
 		return line, Keyed
 	case len(line) <= 60 && strings.Count(line, " ") < 3 && !EndsSentence(line):
 		return line, Bare

@@ -1,6 +1,7 @@
 package textkind
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -8,8 +9,9 @@ import (
 
 var (
 	// roots are the directories that count as a path on their own; "/help" is a command.
-	roots      = setOf("/tmp /home /root /var /usr /etc /opt /srv /mnt /data /app /repo /src /work /workspace /workdir /project /Users")
-	extensions = setOf(`c cc cfg conf cpp cs css csv db docx env go h hpp html ini ipynb java jpeg jpg js json jsonl jsx kt lock log md
+	roots       = setOf("/tmp /home /root /var /usr /etc /opt /srv /mnt /data /app /repo /src /work /workspace /workdir /project /Users")
+	fileSchemes = setOf("file s3 gs hdfs")
+	extensions  = setOf(`c cc cfg conf cpp cs css csv db docx env go h hpp html ini ipynb java jpeg jpg js json jsonl jsx kt lock log md
 		parquet pdf php png py rb rs sh sock sql svg swift tmp toml ts tsv tsx txt xlsx xml yaml yml zip`)
 )
 
@@ -19,7 +21,7 @@ func pathAt(text string, at int) (end int, found bool) {
 		return at, false
 	}
 	if byteAt(text, end) == ':' && (strings.HasPrefix(text[end:], "://") || end == at+1 && isLetter(text[at]) && isSlash(byteAt(text, end+1))) {
-		if end > at+1 && text[at:end] != "file" {
+		if end > at+1 && !fileSchemes[text[at:end]] {
 			return runEnd(text, end, func(c byte) bool { return c > ' ' && c != '"' && c != '<' && c != ')' }), false
 		}
 		return withSpaces(text, pathWordEnd(text, end+1)), true
@@ -58,15 +60,23 @@ func pathWordEnd(text string, at int) int {
 
 // withSpaces carries a path on through a name such as "Program Files", and leaves out a closing full stop.
 func withSpaces(text string, end int) int {
-	for byteAt(text, end) == ' ' && isAlnum(text[end-1]) && isUpper(byteAt(text, end+1)) {
-		next := pathWordEnd(text, end+1)
-		if !strings.ContainsAny(text[end:next], `/\`) {
+	for byteAt(text, end) == ' ' && isAlnum(text[end-1]) {
+		rest := spacedName.FindString(text[end:min(len(text), end+64)])
+		if rest == "" {
 			break
 		}
-		end = next
+		end = pathWordEnd(text, end+len(rest)-1)
+	}
+	if home := max(0, end-32); strings.Contains(text[home:end], `\Users\`) {
+		end += len(strings.TrimRight(surname.FindString(text[end:min(len(text), end+32)]), "\r\n\"'`<."))
 	}
 	return len(strings.TrimRight(text[:end], "."))
 }
+
+var (
+	spacedName = regexp.MustCompile(`^(?: (?:- )?\p{Lu}[\pL\d._-]*){1,2}(?: \(x86\))?[/\\]`)
+	surname    = regexp.MustCompile(`^ \p{Lu}\pL+(?:[\r\n"'\x60<.]|$)`)
+)
 
 func isAbsolute(word string) bool {
 	slash := strings.IndexAny(word, `/\`)
