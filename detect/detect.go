@@ -84,10 +84,13 @@ func Compare(a, b *Call) int {
 
 // Settings are what a user can change about detection.
 type Settings struct {
-	MinLostTokens int64            `json:"min_lost_tokens"`
-	MinLostShare  float64          `json:"min_lost_share"` // of the tokens that should have been read
-	Prices        []provider.Price `json:"prices,omitempty"`
+	MinLostTokens int64   `json:"min_lost_tokens"`
+	MinLostShare  float64 `json:"min_lost_share"`   // of the tokens that should have been read
+	Prices        []Price `json:"prices,omitempty"` // in place of the built-in ones
 }
+
+// Price is what a model costs.
+type Price = provider.Price
 
 // DefaultSettings returns the thresholds that Claude Code publishes for its own counter of cache breaks.
 func DefaultSettings() Settings { return Settings{MinLostTokens: 2000, MinLostShare: 0.05} }

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 )
@@ -27,14 +26,5 @@ func readBeside(log, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	content, err := decode(file)
-	if err != nil {
-		return nil, err
-	}
-	defer content.close()
-	body, err := io.ReadAll(io.LimitReader(content, MaxRecordBytes+1))
-	if len(body) > MaxRecordBytes {
-		return nil, errTooLarge
-	}
-	return body, err
+	return readWhole(file)
 }

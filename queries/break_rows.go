@@ -26,13 +26,6 @@ func newBreakRow(b *detect.Break, detector *detect.Detector, run int64) *breakRo
 	return row
 }
 
-// Secondary is something else that differs in a broken call's prefix.
-type Secondary struct {
-	Cause   string `json:"cause"`
-	Block   string `json:"block,omitempty"`
-	Summary string `json:"summary"`
-}
-
 var breaksTable = table[breakRow]{"store_breaks", []column[breakRow]{
 	derived("key", func(r *breakRow) uint64 { return r.Call.Key }),
 	derived("call_id", func(r *breakRow) string { return r.Call.ID }),

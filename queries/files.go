@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/cachewatch/cachewatch/detect"
@@ -24,6 +25,11 @@ var filesTable = table[fileRow]{"store_files", []column[fileRow]{
 	field("line", func(r *fileRow) *int64 { return &r.Line }),
 	field("digest", func(r *fileRow) *uint64 { return &r.Digest }),
 }}
+
+// describe spells out the options that change what is read from a file.
+func describe(o ingest.Options) string {
+	return fmt.Sprintf("%s %q %q %s %s %s", o.Format, o.Labels, o.Columns, o.InputCount, o.DateOrder, o.Zone)
+}
 
 // checkpoints returns how far each file was read with these options.
 func (s *Store) checkpoints(ctx context.Context, options string) (map[string]ingest.Checkpoint, error) {

@@ -7,8 +7,6 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/cachewatch/cachewatch/detect"
 	"github.com/cachewatch/cachewatch/ingest"
 )
@@ -30,6 +28,7 @@ type Ingested struct {
 	Run        int64 // identifies the calls that it brought; 0 if there were none
 	NewCalls   int
 	KnownCalls int  // records of calls that the store already had
+	KnownFiles bool // whether an earlier ingest found calls in one of the files
 	Detected   bool // whether anything was worked out anew
 }
 
@@ -114,14 +113,13 @@ func (run *ingestion) configure(ctx context.Context, change func(*detect.Setting
 const commitEvery = 10 * time.Second
 
 func (run *ingestion) read(ctx context.Context, options IngestOptions) error {
-	described, err := json.Marshal(options.Read, json.Deterministic(true), json.OmitZeroStructFields(true))
+	run.readOptions = describe(options.Read)
+	known, err := run.checkpoints(ctx, run.readOptions)
 	if err != nil {
 		return err
 	}
-	run.readOptions = string(described)
-	if options.Read.Checkpoints, err = run.checkpoints(ctx, run.readOptions); err != nil {
-		return err
-	}
+	options.Read.Checkpoints = known
+	hasCalls := map[string]bool{}
 	reader, err := ingest.NewReader(options.Paths, options.Read)
 	if err != nil {
 		return err
@@ -136,6 +134,13 @@ func (run *ingestion) read(ctx context.Context, options IngestOptions) error {
 		case read, more := <-batches:
 			if !more {
 				return ctx.Err()
+			}
+			// Only a file with calls gets a checkpoint, so that reading an empty log again is no more "all clear" than at first.
+			hasCalls[read.File] = hasCalls[read.File] || len(read.Calls) > 0
+			if at := read.Checkpoint; read.Outcome == ingest.Unchanged || (at != nil && known[at.Path].Path != "") {
+				run.KnownFiles = true
+			} else if !hasCalls[read.File] {
+				read.Checkpoint = nil
 			}
 			if options.Observe != nil {
 				options.Observe(read, total)

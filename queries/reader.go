@@ -27,7 +27,7 @@ func (r *Reader) render(name string, data any) (string, []any, error) {
 		args = append(args, value)
 		return "?"
 	}
-	file, err := template.New(name+".sql").Funcs(template.FuncMap{"bind": bind}).ParseFS(sqlFiles, "sql/"+name+".sql", "sql/filters.sql")
+	file, err := template.New(name+".sql").Funcs(template.FuncMap{"bind": bind}).ParseFS(sqlFiles, "sql/"+name+".sql", "sql/shared.sql")
 	if err != nil {
 		return "", nil, err
 	}

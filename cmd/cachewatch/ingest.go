@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cachewatch/cachewatch/ingest"
+	"github.com/cachewatch/cachewatch/internal/render"
+	"github.com/cachewatch/cachewatch/internal/show"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+func ingestCommand(a *app) *cobra.Command {
+	var flags ingestFlags
+	cmd := &cobra.Command{
+		Use:   "ingest PATH...",
+		Short: "Read logs, and find where and why the cache broke",
+		Long: `Read logs into the store, and find where and why the cache broke. A path is a
+file, a folder, or - for standard input. Formats and compression are recognised
+by content (see docs/formats.md). Reading the same data again changes nothing.
+
+The store keeps --prices and the two thresholds, and applies them to the calls
+it already has; with one of these, no path is needed.`,
+		Example: `  cachewatch ingest --local
+  cachewatch ingest /var/log/gateway --app checkout-agent
+  cachewatch ingest usage.csv --map read=cached --input-includes-cached yes`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			options, err := flags.parse(a, cmd, paths)
+			if err != nil {
+				return err
+			}
+			summary, err := a.ingest(cmd.Context(), options)
+			if err != nil {
+				return err
+			}
+			err = a.print(summary, func(p *render.Page) {
+				show.Ingest(p, summary)
+				if len(summary.Findings) > 0 {
+					a.next(p, "show", show.FindingID(summary.Findings[0]))
+				} else {
+					a.next(p, "sessions")
+				}
+			})
+			if err == nil && summary.FailedFiles > 0 {
+				err = fmt.Errorf("%s could not be read; the rest is stored", render.Count(summary.FailedFiles, "file"))
+			}
+			return err
+		},
+	}
+	flags.add(cmd)
+	return cmd
+}
+
+// ingest runs an ingest and warns as it goes. Finding no call at all is an error.
+func (a *app) ingest(ctx context.Context, options queries.IngestOptions) (show.IngestSummary, error) {
+	watcher := &ingestWatcher{app: a, named: options.Paths}
+	options.Observe = watcher.observe
+	summary, err := withStore(ctx, a, toCreate, func(store *queries.Store) (summary show.IngestSummary, err error) {
+		ingested, err := store.Ingest(ctx, options)
+		watcher.finish()
+		summary.Reading = watcher.Reading
+		summary.NewCalls, summary.KnownCalls = int64(ingested.NewCalls), int64(ingested.KnownCalls)
+		switch {
+		case err != nil:
+		case ingested.Run != 0:
+			summary.RunSummary, err = store.RunSummary(ctx, ingested.Run)
+		case len(options.Paths) > 0 && ingested.KnownCalls == 0 && !ingested.KnownFiles:
+			err = noCalls(summary.Reading)
+		}
+		return summary, err
+	})
+	for _, model := range summary.UnpricedModels {
+		if model == "" {
+			a.warn("some calls name no model, so their cost is unknown")
+		} else {
+			a.warn("no price for the model %s, so its cost is unknown; give one with --prices", model)
+		}
+	}
+	return summary, err
+}
+
+func noCalls(r show.Reading) error {
+	message := "no model call found, so nothing was checked: " + r.String()
+	if r.SkippedFiles > 0 {
+		message += ". The formats are " + strings.Join(ingest.Formats(), ", ")
+	}
+	return errors.New(message)
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cachewatch/cachewatch/internal/render"
+	"github.com/cachewatch/cachewatch/internal/show"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+// view is a result and the way to draw it.
+type view struct {
+	result any
+	draw   func(*render.Page)
+}
+
+func showCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "show ID",
+		Short: "Show an incident, a break or a session in full",
+		Long: `Show an incident, a break or a session in full. Any unique prefix of an id will
+do. A call's id shows its break or, if it has none, its session.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			v, err := withStore(ctx, a, toRead, func(store *queries.Store) (view, error) { return viewOf(ctx, store, args[0]) })
+			if err != nil {
+				return err
+			}
+			return a.print(v.result, v.draw)
+		},
+	}
+}
+
+func viewOf(ctx context.Context, store *queries.Store, prefix string) (view, error) {
+	match, err := store.Find(ctx, prefix, queries.BreakSubject, queries.SessionSubject, queries.CallSubject)
+	if err != nil {
+		return view{}, err
+	}
+	if match.Subject == queries.SessionSubject {
+		return sessionView(ctx, store, match.ID)
+	}
+	detail, err := store.BreakDetail(ctx, *match.CallID)
+	if err != nil || detail != nil {
+		return view{detail, func(p *render.Page) { show.Break(p, detail) }}, err
+	}
+	call, err := store.Call(ctx, match.ID)
+	if err != nil {
+		return view{}, err
+	}
+	if call.SessionID == nil {
+		return view{}, fmt.Errorf("the call %s (%s) has no break and no session", call.CallID, call.Source)
+	}
+	return sessionView(ctx, store, *call.SessionID)
+}
+
+func sessionView(ctx context.Context, store *queries.Store, id string) (view, error) {
+	timeline, err := store.Timeline(ctx, id)
+	return view{timeline, func(p *render.Page) { show.Timeline(p, timeline) }}, err
+}

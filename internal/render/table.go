@@ -1,0 +1,89 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+)
+
+// Column describes a column of a table.
+type Column struct {
+	Title string
+	Right bool // aligned to the right, as numbers are
+	Cut   bool // may be cut short to fit the page; ids and numbers never are
+}
+
+// Table writes rows under a header. A cell is a string, a number or Styled.
+func (p *Page) Table(columns []Column, rows [][]any) {
+	writer := table.NewWriter()
+	style := table.Style{Box: table.BoxStyle{MiddleVertical: gutter}, Options: table.Options{SeparateColumns: true}}
+	writer.SetStyle(style)
+	widths := make([]int, len(columns))
+	add := func(cells []any) {
+		row := make(table.Row, len(cells))
+		for i, cell := range cells {
+			clean := Sprintf("%v", cell)
+			row[i], widths[i] = string(clean), max(widths[i], WidthOf(clean))
+		}
+		writer.AppendRow(row)
+	}
+	header := make([]any, len(columns))
+	for i, column := range columns {
+		header[i] = p.Style(column.Title, Dim)
+	}
+	for _, row := range slices.Insert(rows, 0, header) {
+		add(row)
+	}
+	narrow(columns, widths)
+	configs := make([]table.ColumnConfig, len(columns))
+	for i, column := range columns {
+		configs[i] = table.ColumnConfig{Number: i + 1, Align: text.AlignLeft, WidthMax: widths[i], WidthMaxEnforcer: snip}
+		if column.Right {
+			configs[i].Align = text.AlignRight
+		}
+	}
+	writer.SetColumnConfigs(configs)
+	for line := range strings.SplitSeq(writer.Render(), "\n") {
+		p.write(line)
+	}
+}
+
+const gutter = "  "
+
+func snip(cell string, width int) string {
+	if WidthOf(Styled(cell)) <= width {
+		return cell
+	}
+	// Snip counts characters, and some take two columns.
+	for length := width; ; length-- {
+		if cut := text.Snip(cell, length, "…"); WidthOf(Styled(cut)) <= width || length == 1 {
+			return cut
+		}
+	}
+}
+
+// narrow takes from the widest column that may be cut until the table fits.
+func narrow(columns []Column, widths []int) {
+	const narrowest = 6
+	total := len(gutter) * (len(columns) - 1)
+	for i, column := range columns {
+		if column.Cut {
+			widths[i] = min(widths[i], Width)
+		}
+		total += widths[i]
+	}
+	for ; total > Width; total-- {
+		widest := -1
+		for i, column := range columns {
+			if column.Cut && widths[i] > narrowest && (widest < 0 || widths[i] > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			return
+		}
+		widths[widest]--
+	}
+}

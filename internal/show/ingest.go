@@ -1,0 +1,117 @@
+package show
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/cachewatch/cachewatch/ingest"
+	"github.com/cachewatch/cachewatch/internal/render"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+// Reading counts what an ingest read.
+type Reading struct {
+	Files          int64 `json:"files_read"`
+	UnchangedFiles int64 `json:"files_unchanged"`
+	SkippedFiles   int64 `json:"files_skipped"`
+	FailedFiles    int64 `json:"files_failed"`
+	Bytes          int64 `json:"bytes"`
+	Rejected       int64 `json:"lines_rejected"`
+	WithoutUsage   int64 `json:"records_without_usage"`
+	NewCalls       int64 `json:"new_calls"`
+	KnownCalls     int64 `json:"known_calls"`
+}
+
+// Count adds a batch to the counts.
+func (r *Reading) Count(batch *ingest.Batch) {
+	r.Rejected += int64(len(batch.Rejects))
+	r.WithoutUsage += int64(batch.WithoutUsage)
+	switch batch.Outcome {
+	case ingest.Unchanged:
+		r.UnchangedFiles++
+		return
+	case ingest.Skipped:
+		r.SkippedFiles++
+		return
+	case ingest.Done:
+		r.Files++
+	case ingest.Failed:
+		r.FailedFiles++
+	}
+	r.Bytes += batch.Bytes
+}
+
+func (r Reading) String() string {
+	read := render.Count(r.Files, "file")
+	if r.Bytes > 0 {
+		read += " (" + humanize.Bytes(uint64(r.Bytes)) + ")"
+	}
+	return Join(", ", read, countIf(r.UnchangedFiles, "file", "unchanged"), countIf(r.SkippedFiles, "other file", "skipped"),
+		countIf(r.FailedFiles, "file", "failed"), render.Count(r.Rejected, "line")+" rejected",
+		countIf(r.WithoutUsage, "record", "without usage left out"))
+}
+
+// IngestSummary is what an ingest read, and what it found in the calls that were new or now say more.
+type IngestSummary struct {
+	Reading
+	queries.RunSummary
+}
+
+func countIf(n int64, noun, predicate string) string {
+	if n == 0 {
+		return ""
+	}
+	return render.Count(n, noun) + " " + predicate
+}
+
+// Ingest sums up an ingest.
+func Ingest(p *render.Page, s IngestSummary) {
+	p.Field("read", "%s", s.Reading)
+	calls := render.Number(s.NewCalls) + " new"
+	if s.Calls > 0 {
+		calls += fmt.Sprintf(", %s with bodies", render.Percent(float64(s.WithBodies)/float64(s.Calls)))
+	}
+	p.Field("calls", "%s", Join("; ", calls, countIf(s.KnownCalls, "call", "known already")))
+	switch {
+	case s.Calls == 0:
+		return
+	case s.WithCache == 0:
+		p.Field("hit rate", "unknown: these calls have no cache counts, so no break can be found")
+		return
+	}
+	p.Field("hit rate", "%s", render.Maybe(s.HitRate, render.Percent))
+	p.Field("breaks", "%s", breaksLine(s.RunSummary))
+	if len(s.Findings) > 0 {
+		p.Blank()
+		findings(p, s.Findings)
+	}
+}
+
+func breaksLine(s queries.RunSummary) string {
+	switch {
+	case s.Breaks == 0 && s.Linked == 0:
+		return "none, but no call could be linked to an earlier one"
+	case s.Breaks == 0:
+		return "none"
+	case s.WastedUSD == nil:
+		return render.Number(s.Breaks) + ", " + waste(nil, s.LostTokens)
+	}
+	return fmt.Sprintf("%s, %s of %s (list-price estimates)", render.Number(s.Breaks), waste(s.WastedUSD, s.LostTokens), render.Maybe(s.CostUSD, render.Dollars))
+}
+
+// FindingID returns the id under which show explains a finding.
+func FindingID(f queries.Finding) string { return ShortBreak(f.BreakID) }
+
+func findings(p *render.Page, findings []queries.Finding) {
+	var rows [][]any
+	for _, f := range findings {
+		rows = append(rows, []any{
+			p.Style(FindingID(f), render.Name), p.Style(f.Title, styleOf(f.Kind)), Or(f.App), render.Number(f.Breaks),
+			render.Maybe(f.WastedUSD, render.Dollars),
+		})
+	}
+	p.Table([]render.Column{
+		{Title: "ID"}, {Title: "WORST FINDINGS", Cut: true}, {Title: "APP", Cut: true}, {Title: "BREAKS", Right: true}, {Title: "WASTED", Right: true},
+	}, rows)
+}

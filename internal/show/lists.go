@@ -1,0 +1,36 @@
+package show
+
+import (
+	"github.com/cachewatch/cachewatch/internal/render"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+// Sessions lists sessions.
+func Sessions(p *render.Page, sessions []queries.Session) {
+	var rows [][]any
+	for _, s := range sessions {
+		rows = append(rows, []any{
+			p.Style(ShortSession(s.SessionID), render.Name), Or(s.App), p.ShortTime(s.StartedAt), render.Number(s.Calls),
+			render.Maybe(s.HitRate, render.Percent), render.Number(s.Breaks), render.Maybe(s.WastedUSD, render.Dollars),
+		})
+	}
+	p.Table([]render.Column{
+		{Title: "SESSION"}, {Title: "APP", Cut: true}, {Title: "STARTED", Cut: true}, {Title: "CALLS", Right: true},
+		{Title: "HITS", Right: true}, {Title: "BREAKS", Right: true}, {Title: "WASTED", Right: true},
+	}, rows)
+}
+
+// Breaks lists breaks.
+func Breaks(p *render.Page, breaks []queries.Break) {
+	var rows [][]any
+	for _, b := range breaks {
+		rows = append(rows, []any{
+			p.Style(ShortBreak(b.BreakID), render.Name), p.ShortTime(b.StartedAt), Or(b.App), p.Style(b.Cause, styleOf(b.Kind)),
+			Or(b.Block), render.Number(b.LostTokens), render.Maybe(b.WastedUSD, render.Dollars),
+		})
+	}
+	p.Table([]render.Column{
+		{Title: "BREAK"}, {Title: "TIME"}, {Title: "APP", Cut: true}, {Title: "CAUSE"}, {Title: "BLOCK", Cut: true},
+		{Title: "LOST", Right: true}, {Title: "WASTED", Right: true},
+	}, rows)
+}

@@ -1,0 +1,129 @@
+package queries
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"strings"
+
+	duckdb "github.com/duckdb/duckdb-go/v2"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Result is the answer to a user's own query.
+type Result struct {
+	Columns []string // no two alike
+	// Rows hold nil, booleans, numbers, strings, times, bytes, and lists and maps of those.
+	// A number too exact for int64 or float64 is a jsontext.Value.
+	Rows [][]any
+}
+
+var errNotAQuery = errors.New("sql runs one query, such as SELECT, FROM, DESCRIBE or SHOW, and nothing that could write")
+
+// checkQuery lets only a query through. A read-only connection is not enough: COPY could overwrite the store's file.
+func (s *Store) checkQuery(query string) error {
+	return s.conn.Raw(func(conn any) error {
+		statement, err := conn.(*duckdb.Conn).Prepare(query) // unlike PrepareContext, it runs nothing
+		var refused *duckdb.Error
+		if errors.As(err, &refused) {
+			return refused
+		}
+		if err != nil {
+			return errNotAQuery
+		}
+		kind, err := statement.(*duckdb.Stmt).StatementType()
+		if err == nil && kind != duckdb.STATEMENT_TYPE_SELECT {
+			err = errNotAQuery
+		}
+		return errors.Join(err, statement.Close())
+	})
+}
+
+// Query runs a user's query, which cannot change the store.
+func (s *Store) Query(ctx context.Context, query string) (Result, error) {
+	if err := s.checkQuery(query); err != nil {
+		return Result{}, err
+	}
+	return s.result(ctx, query)
+}
+
+func (r *Reader) result(ctx context.Context, query string) (result Result, err error) {
+	rows, err := r.db.QueryContext(ctx, query)
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	types, err := rows.ColumnTypes()
+	if err != nil {
+		return result, err
+	}
+	result.Columns = distinctNames(types)
+	for rows.Next() {
+		row, into := make([]any, len(types)), make([]any, len(types))
+		for i := range row {
+			into[i] = &row[i]
+		}
+		if err := rows.Scan(into...); err != nil {
+			return result, err
+		}
+		for i, value := range row {
+			if id, ok := value.([]byte); ok && types[i].DatabaseTypeName() == "UUID" {
+				value = (*duckdb.UUID)(id)
+			}
+			row[i] = plain(value)
+		}
+		result.Rows = append(result.Rows, row)
+	}
+	return result, rows.Err()
+}
+
+func distinctNames(types []*sql.ColumnType) (names []string) {
+	taken := map[string]bool{}
+	for _, column := range types {
+		name := column.Name()
+		for n := 1; taken[name]; n++ {
+			name = fmt.Sprintf("%s_%d", column.Name(), n)
+		}
+		taken[name], names = true, append(names, name)
+	}
+	return names
+}
+
+// plain turns the driver's own types into those that Result promises.
+func plain(value any) any {
+	switch v := value.(type) {
+	case *big.Int:
+		return jsontext.Value(v.String())
+	case duckdb.Decimal:
+		return jsontext.Value(v.String())
+	case *duckdb.UUID, duckdb.Bit:
+		return fmt.Sprint(v)
+	case duckdb.Interval:
+		return isoInterval(v)
+	case duckdb.Union:
+		return plain(v.Value)
+	case float32:
+		return plain(float64(v))
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return nil
+		}
+	case []any:
+		for i := range v {
+			v[i] = plain(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = plain(v[key])
+		}
+	}
+	return value
+}
+
+func isoInterval(v duckdb.Interval) string {
+	text := fmt.Sprintf("P%dM%dDT%gS", v.Months, v.Days, float64(v.Micros)/1e6)
+	return strings.Replace(strings.Replace(text, "P0M", "P", 1), "P0D", "P", 1)
+}

@@ -1,0 +1,164 @@
+package queries
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cachewatch/cachewatch/detect"
+	"github.com/cachewatch/cachewatch/diffprefix"
+	"github.com/cachewatch/cachewatch/internal/secret"
+	"github.com/cachewatch/cachewatch/prompt"
+)
+
+// Break is a row of the view breaks. It holds no prompt text.
+type Break struct {
+	BreakID        string      `json:"break_id"`
+	CallID         string      `json:"call_id"`
+	ParentCallID   string      `json:"parent_call_id"`
+	SessionID      *string     `json:"session_id"`
+	StartedAt      time.Time   `json:"started_at"`
+	App            *string     `json:"app"`
+	AppVersion     *string     `json:"app_version"`
+	Model          *string     `json:"model"`
+	Scope          string      `json:"scope"`
+	Cause          string      `json:"cause"`
+	Kind           string      `json:"kind"`
+	Title          string      `json:"title"`
+	Summary        *string     `json:"summary"`
+	Location       *string     `json:"location"`
+	Block          *string     `json:"block"`
+	Field          *string     `json:"field"`
+	ByteOffset     *int64      `json:"byte_offset"`
+	Evidence       string      `json:"evidence"`
+	Caveat         *string     `json:"caveat"`
+	Triggers       Names       `json:"triggers"`
+	Diagnosis      *string     `json:"diagnosis"`
+	Agreement      *string     `json:"agreement"`
+	Secondary      Secondaries `json:"secondary"`
+	GapMs          int64       `json:"gap_ms"`
+	ExpectedTokens int64       `json:"expected_tokens"`
+	LostTokens     int64       `json:"lost_tokens"`
+	WastedUSD      *float64    `json:"wasted_usd"`
+	IncidentID     *string     `json:"incident_id"`
+}
+
+// Names is a column of names set apart by commas.
+type Names []string
+
+// Scan implements sql.Scanner.
+func (n *Names) Scan(value any) error {
+	if text, _ := value.(string); text != "" {
+		*n = strings.Split(text, ",")
+	}
+	return nil
+}
+
+// Secondary is something else that differs in a broken call's prefix.
+type Secondary struct {
+	Cause   string `json:"cause"`
+	Block   string `json:"block,omitempty"`
+	Summary string `json:"summary"`
+}
+
+// Secondaries is a column that holds a JSON array of Secondary.
+type Secondaries []Secondary
+
+// Scan implements sql.Scanner.
+func (s *Secondaries) Scan(value any) error {
+	if text, _ := value.(string); text != "" {
+		return json.Unmarshal([]byte(text), s)
+	}
+	return nil
+}
+
+// Breaks returns breaks, the worst first.
+func (r *Reader) Breaks(ctx context.Context, filter Filter) ([]Break, error) {
+	return selectAll[Break](ctx, r, "breaks", filter)
+}
+
+// BreakDetail is a break in full.
+type BreakDetail struct {
+	Break  Break `json:"break"`
+	Call   *Call `json:"call"`
+	Parent *Call `json:"parent"` // nil if it has been pruned
+	// Before and After are the changed lines, with secrets masked. They are empty where no text is to blame or at hand.
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Fix    string `json:"fix"`
+}
+
+// BreakDetail returns the break on the call with exactly this id, or nil if it has none.
+func (s *Store) BreakDetail(ctx context.Context, callID string) (*BreakDetail, error) {
+	breaks, err := selectAll[Break](ctx, &s.Reader, "break_of_call", callID)
+	if len(breaks) == 0 {
+		return nil, err
+	}
+	b := breaks[0]
+	info, _ := diffprefix.Lookup(diffprefix.Cause(b.Cause))
+	detail := &BreakDetail{Break: b, Fix: info.Fix}
+	if detail.Call, err = s.Call(ctx, b.CallID); err != nil {
+		return nil, err
+	}
+	if detail.Parent, err = s.Call(ctx, b.ParentCallID); err != nil || detail.Parent == nil || b.Block == nil {
+		return detail, err
+	}
+	prompts, err := s.Prompts(ctx, b.ParentCallID, b.CallID)
+	if err != nil {
+		return nil, err
+	}
+	if change, found := detect.Blamed(prompts[0], prompts[1], info.Name, *b.Block); found {
+		detail.Before, detail.After = secret.MaskPair(change.Before, change.After)
+	}
+	return detail, nil
+}
+
+// Prompts returns the prompts of stored calls with their text: nil for a call without a body.
+func (s *Store) Prompts(ctx context.Context, callIDs ...string) ([]*prompt.Prompt, error) {
+	keys := make([]uint64, len(callIDs))
+	for i, id := range callIDs {
+		keys[i] = detect.KeyOf(id)
+	}
+	if err := s.want(ctx, keys); err != nil {
+		return nil, err
+	}
+	rows, err := s.loadCalls(ctx, "calls_wanted", nil)
+	if err != nil {
+		return nil, err
+	}
+	prompts := make([]*prompt.Prompt, len(keys))
+	var blocks []*prompt.Block
+	for i, key := range keys {
+		at := slices.IndexFunc(rows, func(r *callRow) bool { return r.Key == key })
+		if at < 0 {
+			return nil, fmt.Errorf("no call %q", callIDs[i])
+		}
+		if prompts[i] = rows[at].Prompt; prompts[i] != nil {
+			prompts[i].Model = rows[at].Model
+			for _, part := range slices.Concat(prompts[i].Tools, prompts[i].System, prompts[i].Messages) {
+				blocks = append(blocks, part.Block)
+			}
+		}
+	}
+	return prompts, s.LoadText(ctx, blocks)
+}
+
+// PromptOf returns the whole prompt of the call, or of the break's call, whose id starts with prefix.
+func (s *Store) PromptOf(ctx context.Context, prefix string) (*prompt.Prompt, error) {
+	match, err := s.Find(ctx, prefix, CallSubject, BreakSubject)
+	if err != nil {
+		return nil, err
+	}
+	prompts, err := s.Prompts(ctx, *match.CallID)
+	switch {
+	case err != nil:
+		return nil, err
+	case prompts[0] == nil || !detect.HasText(prompts[0]):
+		return nil, fmt.Errorf("the call %s has no request body: it was not logged, or has been pruned", *match.CallID)
+	}
+	return prompts[0], nil
+}

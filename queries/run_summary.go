@@ -1,0 +1,46 @@
+package queries
+
+import "context"
+
+// RunSummary is what the calls of one ingest amount to.
+type RunSummary struct {
+	Calls          int64    `json:"calls"`
+	WithBodies     int64    `json:"calls_with_bodies"`
+	WithCache      int64    `json:"calls_with_cache_counts"`
+	Linked         int64    `json:"calls_with_parent"`
+	HitRate        *float64 `json:"hit_rate"`
+	CostUSD        *float64 `json:"cost_usd"`
+	Breaks         int64    `json:"breaks"`
+	LostTokens     int64    `json:"lost_tokens"`
+	WastedUSD      *float64 `json:"wasted_usd"`
+	UnpricedModels []string `json:"unpriced_models" db:"-"`
+	// Findings are the five worst: incidents, and then causes that open none.
+	Findings []Finding `json:"findings" db:"-"`
+}
+
+// Finding is the breaks of one ingest that belong to one incident or, if they are expected, have one cause.
+type Finding struct {
+	IncidentID *string  `json:"incident_id"`
+	Cause      string   `json:"cause"`
+	Kind       string   `json:"kind"`
+	Title      string   `json:"title"`
+	App        *string  `json:"app"`
+	Block      *string  `json:"block"`
+	Breaks     int64    `json:"breaks"`
+	LostTokens int64    `json:"lost_tokens"`
+	WastedUSD  *float64 `json:"wasted_usd"`
+	BreakID    string   `json:"break_id"` // the worst of them
+}
+
+// RunSummary sums up the calls that an ingest brought.
+func (s *Store) RunSummary(ctx context.Context, run int64) (RunSummary, error) {
+	summary, err := selectOne[RunSummary](ctx, &s.Reader, "run_totals", run)
+	if err != nil {
+		return summary, err
+	}
+	if summary.UnpricedModels, err = selectAll[string](ctx, &s.Reader, "run_unpriced_models", run); err != nil || summary.Breaks == 0 {
+		return summary, err
+	}
+	summary.Findings, err = selectAll[Finding](ctx, &s.Reader, "run_findings", run)
+	return summary, err
+}

@@ -1,0 +1,1 @@
+SELECT {{template "break columns"}} FROM breaks WHERE call_id = {{bind .}}

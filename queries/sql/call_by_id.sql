@@ -1,0 +1,1 @@
+SELECT {{template "call columns"}} FROM calls WHERE call_id = {{bind .}}

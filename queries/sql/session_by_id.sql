@@ -1,0 +1,1 @@
+SELECT {{template "session columns"}} FROM sessions WHERE session_id = {{bind .}}
