@@ -250,12 +250,12 @@ func recursBelow(entry string, r region) bool {
 	if r.end > len(r.text) || len(entry) < 3 {
 		return false
 	}
-	window := r.text[r.end-1 : min(len(r.text), r.end+nearby)]
+	window := r.text[r.end : min(len(r.text), r.end+nearby)]
 	at := strings.Index(window, entry)
 	if at < 0 {
 		return false
 	}
-	found, _ := textkind.Entry(lineAt(r.text, r.end-1+at).String())
+	found, _ := textkind.Entry(lineAt(r.text, r.end+at).String())
 	return found == entry
 }
 
