@@ -26,3 +26,8 @@ func (c count) plus(other count) count {
 	}
 	return count{c.n + other.n, c.known || other.known}
 }
+
+func errAmbiguousInput(input, cached int64) error {
+	return fmt.Errorf("cannot tell whether the %d input tokens include the %d cached ones; "+
+		"pass --input-includes-cached yes or --input-includes-cached no", input, cached)
+}

@@ -56,6 +56,7 @@ func (log bedrockLog) read(record value) error {
 			c.setLabel(name, tag.text())
 		}
 	}
+	c.setLabel("identity", record.text("identity.arn"))
 	input, output := record.at("input"), record.at("output")
 	e := &exchange{request: request{url: "https://bedrock-runtime." + record.text("region") + ".amazonaws.com"}}
 	e.readBody(input.at("inputBodyJson"))
@@ -64,9 +65,14 @@ func (log bedrockLog) read(record value) error {
 		e.request.prompt, _ = record.out.parser.Parse(sent)
 	}
 	e.response.readText(log.largeBody(output.text("outputBodyS3Path")))
-	if usage := &e.response.usage; !usage.reported() {
-		usage.input, usage.output = input.count("inputTokenCount"), output.count("outputTokenCount")
-		usage.readOutside, usage.writtenOutside = input.count("cacheReadInputTokenCount"), input.count("cacheWriteInputTokenCount")
+	// The record and the body each lack the cache counts at times. A body in OpenAI's convention stands alone.
+	if usage := &e.response.usage; !usage.prompt.known && !usage.hasDetails {
+		if !usage.input.known {
+			usage.input = input.count("inputTokenCount")
+		}
+		usage.output = firstKnown(output.count("outputTokenCount"), usage.output)
+		usage.readOutside = firstKnown(usage.readOutside, input.count("cacheReadInputTokenCount"))
+		usage.writtenOutside = firstKnown(usage.writtenOutside, input.count("cacheWriteInputTokenCount"))
 	}
 	return record.emit(c, e)
 }

@@ -24,8 +24,9 @@ var claudeCodeFormat = format{
 }
 
 type claudeCodeReader struct {
-	trails map[uint64]trail // by the hash of an entry's uuid
-	open   *Call            // the latest call, which further lines may still repeat
+	trails   map[uint64]trail // by the hash of an entry's uuid
+	open     *Call            // the latest call, which further lines may still repeat
+	requests claudeCodeRequests
 	// The strings of the line before, which the next one nearly always repeats.
 	session, version, thread string
 }
@@ -34,6 +35,7 @@ type claudeCodeReader struct {
 type claudeCodeEntry struct {
 	kind, subtype, uuid, parent, logicalParent  []byte
 	session, version, agent, timestamp, request []byte
+	requestRef                                  []byte
 	isRoot, sidechain, meta, summary, copied    bool
 	resumed                                     bool
 
@@ -46,6 +48,9 @@ func (r *claudeCodeReader) read(line []byte, out *sink) error {
 	var e claudeCodeEntry
 	if err := e.read(line); err != nil {
 		return err
+	}
+	if bytes.HasPrefix(e.kind, []byte(requestRecordPrefix)) {
+		return valueReader(r.requests.read).read(line, out)
 	}
 	at := r.trailTo(&e)
 	var err error
@@ -125,6 +130,7 @@ func (r *claudeCodeReader) call(e *claudeCodeEntry, at trail, out *sink) error {
 	} else {
 		c.Model = validText(e.model)
 	}
+	r.requests.fill(c, e.requestRef)
 	r.finish(out)
 	r.open = c
 	return nil
@@ -171,6 +177,8 @@ func (e *claudeCodeEntry) read(line []byte) error {
 			e.timestamp = s.Bytes()
 		case "requestId":
 			e.request = s.Bytes()
+		case "requestRef":
+			e.requestRef = s.Bytes()
 		case "isSidechain":
 			e.sidechain = s.Bool()
 		case "isMeta":

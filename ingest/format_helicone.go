@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -14,7 +15,8 @@ var heliconeFormat = format{
 }
 
 func readHelicone(record value) error {
-	if record.count("response_status").n != 200 {
+	// An answer from Helicone's own cache names the request that it repeats. No provider saw it.
+	if record.count("response_status").n != 200 || strings.Trim(record.text("cache_reference_id"), "0-") != "" {
 		return record.passOver()
 	}
 	c := &Call{
@@ -26,8 +28,16 @@ func readHelicone(record value) error {
 	e.readBody(record.at("request_body"))
 	record.at("response_body").scan(e.response.read)
 	if usage := &e.response.usage; !usage.reported() {
-		// Whether Helicone's own prompt count includes the cached tokens varies, so they are not taken from it.
 		usage.input, usage.output = record.count("prompt_tokens"), record.count("completion_tokens")
+		read, written := record.count("prompt_cache_read_tokens"), record.count("prompt_cache_write_tokens")
+		switch convention, cached := record.out.options.InputCount, read.n+written.n; {
+		case convention == IncludesCached:
+			usage.prompt, usage.readInside, usage.writtenInside = usage.input, read, written
+		case convention == ExcludesCached || cached == 0 || cached > usage.input.n:
+			usage.readOutside, usage.writtenOutside = read, written
+		default: // Helicone's own count goes either way
+			return errAmbiguousInput(usage.input.n, cached)
+		}
 	}
 	return record.emit(c, e)
 }

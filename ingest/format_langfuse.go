@@ -33,7 +33,10 @@ func readObservation(o, trace value) error {
 	if !strings.EqualFold(o.text("type"), "GENERATION") {
 		return nil
 	}
-	usage := langfuseUsage(o.at("usageDetails", "usage_details", "usage").unquoted())
+	usage := langfuseUsage(o.at("usageDetails", "usage_details").unquoted())
+	if usage.Prompt() == 0 { // older versions leave the details empty
+		usage = langfuseUsage(o.at("usage").unquoted())
+	}
 	if usage.Prompt() == 0 { // as in a generation that only wraps others
 		return o.passOver()
 	}
@@ -60,20 +63,29 @@ func readObservation(o, trace value) error {
 		}
 		c.Prompt = rebuild(o.holding(""), o.holding(jsonArray(tools)), input)
 	}
+	if c.Prompt == nil { // then only the trace says which calls belong together
+		c.SessionID = cmp.Or(c.SessionID, o.text("traceId", "trace_id"))
+	}
 	return o.add(c)
 }
 
-// langfuseUsage trusts Langfuse's rule that the counts are disjoint, unless their total shows that they are not.
+// langfuseUsage trusts Langfuse's rule that the counts are disjoint, unless their total or the user says otherwise.
 func langfuseUsage(details value) Usage {
 	input := details.count("input", "input_tokens", "prompt_tokens")
-	read := details.count("input_cached_tokens", "cache_read_input_tokens", "input_cache_read", "cached_tokens")
+	read := details.count("input_cached_tokens", "cache_read_input_tokens", "input_cache_read", "cached_tokens", "cached_content_token_count")
 	written := details.count("cache_creation_input_tokens", "input_cache_creation", "input_cache_write_tokens")
+	long := details.count("input_cache_creation_1h", "input_ephemeral_1h_input_tokens")
+	written = firstKnown(written, details.count("input_cache_creation_5m", "input_ephemeral_5m_input_tokens").plus(long))
 	output := details.count("output", "output_tokens", "completion_tokens")
 	reasoning := details.count("output_reasoning_tokens", "output_reasoning")
+	convention := details.out.options.InputCount
 	if total := details.count("total", "total_tokens"); total.n == input.n+output.n {
-		if reasoning = (count{}); read.n+written.n <= input.n {
-			input.n -= read.n + written.n
-		}
+		reasoning, convention = count{}, cmp.Or(convention, IncludesCached)
 	}
-	return disjointUsage(input, read, written, output.plus(reasoning))
+	if convention == IncludesCached && read.n+written.n <= input.n {
+		input.n -= read.n + written.n
+	}
+	usage := disjointUsage(input, read, written, output.plus(reasoning))
+	usage.WrittenLong = long.n
+	return usage
 }

@@ -60,6 +60,9 @@ func openCodeCall(message value) *Call {
 		Usage: disjointUsage(tokens.count("input"), tokens.count("cache.read"), tokens.count("cache.write"),
 			tokens.count("output").plus(tokens.count("reasoning"))),
 	}
+	if output := tokens.count("output").n; tokens.count("total").n == c.Usage.Prompt()+output {
+		c.Usage.Output = output // the reasoning is inside it
+	}
 	if c.Usage.Prompt() == 0 {
 		_ = message.passOver() // a fault stays with the record
 		return nil

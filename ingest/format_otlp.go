@@ -14,7 +14,17 @@ var otlpFormat = format{
 	recognises: func(record gjson.Result) bool {
 		return has(record, "resourceSpans") || has(record, "resourceLogs") || has(record, "resource_spans")
 	},
-	newReader: byValue(readOTLP),
+	sequential: true,
+	newReader: func(string) reader {
+		r := &otlpReader{exclusive: map[string]bool{"opentelemetry.instrumentation.bedrock": true}, compacted: map[string]bool{}}
+		return valueReader(r.read)
+	},
+}
+
+type otlpReader struct {
+	// The conventions put cached tokens inside the input count. These instrumentation scopes have shown that they do not.
+	exclusive map[string]bool
+	compacted map[string]bool // Claude Code's sessions whose next call follows a compaction
 }
 
 // signal is a span or a log event.
@@ -27,16 +37,16 @@ type signal struct {
 	wraps      bool // a child span reports the same call
 }
 
-func readOTLP(record value) error {
+func (r *otlpReader) read(record value) error {
 	signals := signalsOf(record)
-	// The conventions put cached tokens inside the input count. Some instrumentations do not, and then show it.
-	exclusive := map[string]bool{"opentelemetry.instrumentation.bedrock": true}
 	for _, s := range signals {
 		if !s.isModelCall() {
 			continue
 		}
 		own := s.tokens()
-		exclusive[s.scope] = exclusive[s.scope] || own.read.n+own.written.n > own.input.n
+		if own.input.known && own.read.n+own.written.n > own.input.n {
+			r.exclusive[s.scope] = true
+		}
 		if outer := s.parent; outer != nil && outer.isModelCall() && own.input.known && outer.tokens().input == own.input {
 			outer.wraps = true
 		}
@@ -45,10 +55,12 @@ func readOTLP(record value) error {
 	for _, s := range signals {
 		s.readAlone(func(value) error {
 			switch {
-			case s.isClaudeCodeCall():
-				return s.readClaudeCode()
+			case s.isClaudeCode("compaction"):
+				r.compacted[s.inherited("session.id")] = true
+			case s.isClaudeCode("api_request") || s.isClaudeCode("llm_request"):
+				return r.readClaudeCode(s)
 			case s.isModelCall() && !s.wraps:
-				return s.readModelCall(exclusive[s.scope])
+				return s.readModelCall(r.exclusive[s.scope] || record.out.options.InputCount == ExcludesCached)
 			}
 			return nil
 		})
@@ -137,7 +149,9 @@ func (s *signal) readModelCall(exclusive bool) error {
 	}
 	(&request{url: address}).fill(c)
 	c.TTFT = a.at("gen_ai.response.time_to_first_chunk").duration(time.Second)
-	c.Prompt = s.prompt()
+	if c.Prompt = s.prompt(); c.Prompt == nil { // then only the trace says which calls belong together
+		c.SessionID = cmp.Or(c.SessionID, s.text("traceId", "trace_id"))
+	}
 	if !exclusive {
 		t.input.n -= t.read.n + t.written.n
 	}
@@ -159,31 +173,4 @@ func (s *signal) call() *Call {
 	c.Latency = elapsed(c.StartedAt, s.time("endTimeUnixNano", "end_time_unix_nano"))
 	c.setLabel("environment", s.resource.at("deployment.environment.name", "deployment.environment").text())
 	return c
-}
-
-func (s *signal) isClaudeCodeCall() bool {
-	name := s.at("body.stringValue", "name").Str
-	return name == "claude_code.api_request" || name == "claude_code.llm_request" ||
-		(strings.HasPrefix(s.scope, "com.anthropic.claude_code") && s.attributes.at("event.name").Str == "api_request")
-}
-
-// readClaudeCode knows a call by its request id, under which it joins the same call from a transcript.
-func (s *signal) readClaudeCode() error {
-	a, c := s.attributes, s.call()
-	if !a.at("input_tokens").present() {
-		return s.passOver()
-	}
-	c.App, c.Model, c.RequestID = claudeCodeApp, a.at("model").text(), a.at("request_id").text()
-	c.Thread = cmp.Or(a.at("agent_id").text(), claudeCodeThread(a.at("query_source").text()))
-	c.Usage = disjointUsage(a.at("input_tokens").count(), a.at("cache_read_tokens").count(),
-		a.at("cache_creation_tokens").count(), a.at("output_tokens").count())
-	c.TTFT = a.at("ttft_ms").duration(time.Millisecond)
-	if a.at("speed").Str == "fast" {
-		c.Tier = "fast"
-	}
-	if isEvent := !s.at("startTimeUnixNano", "start_time_unix_nano").present(); isEvent { // written when the call ends
-		c.Latency = a.at("duration_ms").duration(time.Millisecond)
-		c.StartedAt = cmp.Or(a.at("event.timestamp").time(), c.StartedAt).Add(-c.Latency)
-	}
-	return s.add(c)
 }

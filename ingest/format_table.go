@@ -55,6 +55,9 @@ func findHeader(head []byte, mapped map[string]string) (textHeader, error) {
 
 // exportedFrom returns the JSON format whose records have these columns, as a database dump of them does.
 func exportedFrom(header []string) *format {
+	if slices.Contains(header, "@message") { // CloudWatch Logs Insights
+		return &bedrockFormat
+	}
 	record := gjson.Parse(rowObject(header, header))
 	for _, f := range []*format{&liteLLMFormat, &langfuseFormat} {
 		if f.recognises(record) && (has(record, "metadata") || has(record, "usage_details") || has(record, "usageDetails")) {

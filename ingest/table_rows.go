@@ -67,8 +67,7 @@ func (t *usageTable) survey(line int64, cells []string) {
 	case total.known && total.n == input.n+cached+output.n:
 		t.convention = ExcludesCached
 	case t.ambiguousInput == nil:
-		t.ambiguousInput = fmt.Errorf("line %d: cannot tell whether the %d input tokens include the %d cached ones; "+
-			"pass --input-includes-cached yes or --input-includes-cached no", line, input.n, cached)
+		t.ambiguousInput = fmt.Errorf("line %d: %w", line, errAmbiguousInput(input.n, cached))
 	}
 }
 

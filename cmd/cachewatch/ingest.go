@@ -27,7 +27,7 @@ The store keeps --prices and the two thresholds, and applies them to the calls
 it already has; with one of these, no path is needed.`,
 		Example: `  cachewatch ingest --local
   cachewatch ingest /var/log/gateway --app checkout-agent
-  cachewatch ingest usage.csv --map read=cached --input-includes-cached yes`,
+  cachewatch ingest usage.csv --map cache_read=hits --input-includes-cached yes`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			options, err := flags.parse(a, cmd, paths)
 			if err != nil {
