@@ -65,7 +65,7 @@ func (d *Detector) parentOf(h *history, c *Call) (parent *Call, compacted bool) 
 	case c.Prompt == nil && compacted && len(thread) > 0:
 		return thread[len(thread)-1], true
 	case c.Prompt == nil:
-		return d.parentByCounts(h, c, thread), compacted
+		return cmp.Or(d.parentByCounts(h, c, thread), c.standIn(thread)), compacted
 	case c.Prompt.PreviousResponseID != "":
 		return nil, false
 	}

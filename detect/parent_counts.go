@@ -72,3 +72,16 @@ func larger(kept, other *Call) *Call {
 func withoutBodies(calls []*Call) []*Call {
 	return slices.DeleteFunc(slices.Clone(calls), func(c *Call) bool { return c.Prompt != nil })
 }
+
+// standIn returns the thread's latest call in place of a parent that the log names but that is not before c: its line
+// is lost, or the two calls overlapped. Only a call of about the same size can stand in.
+func (c *Call) standIn(thread []*Call) *Call {
+	if c.Link == 0 || len(thread) == 0 {
+		return nil
+	}
+	latest := thread[len(thread)-1]
+	if ours, theirs := c.promptTokens(), latest.Usage.Prompt(); 5*min(ours, theirs) < 4*max(ours, theirs) {
+		return nil
+	}
+	return latest
+}

@@ -27,8 +27,8 @@ var filesTable = table[fileRow]{"store_files", []column[fileRow]{
 }}
 
 // describe spells out the options that change what is read from a file.
-func describe(o ingest.Options) string {
-	return fmt.Sprintf("%s %q %q %s %s %s", o.Format, o.Labels, o.Columns, o.InputCount, o.DateOrder, o.Zone)
+func describe(o ingest.Options, shard ingest.Shard) string {
+	return fmt.Sprintf("%s %q %q %s %s %s %d", o.Format, o.Labels, o.Columns, o.InputCount, o.DateOrder, o.Zone, shard)
 }
 
 // checkpoints returns how far each file was read with these options.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/cachewatch/cachewatch/detect"
@@ -15,6 +16,7 @@ import (
 type IngestOptions struct {
 	Paths []string
 	Read  ingest.Options // Checkpoints is filled in from the store
+	Shard ingest.Shard
 	// Configure may change the store's detection settings. The change is kept, and applies to stored calls too.
 	Configure func(*detect.Settings)
 	// Observe is told of each batch that is read, and of the size of all the files.
@@ -25,11 +27,12 @@ type IngestOptions struct {
 
 // Ingested is what an ingest changed.
 type Ingested struct {
-	Run        int64 // identifies the calls that it brought; 0 if there were none
-	NewCalls   int
-	KnownCalls int  // records of calls that the store already had
-	KnownFiles bool // whether an earlier ingest found calls in one of the files
-	Detected   bool // whether anything was worked out anew
+	Run         int64 // identifies the calls that it brought; 0 if there were none
+	NewCalls    int
+	KnownCalls  int  // records of calls that the store already had
+	OtherShards int  // records of calls that belong to other shards
+	KnownFiles  bool // whether an earlier ingest found calls in one of the files
+	Detected    bool // whether anything was worked out anew
 }
 
 // progress is the store's own record of its ingests. It changes in the same transaction as the calls.
@@ -113,7 +116,7 @@ func (run *ingestion) configure(ctx context.Context, change func(*detect.Setting
 const commitEvery = 10 * time.Second
 
 func (run *ingestion) read(ctx context.Context, options IngestOptions) error {
-	run.readOptions = describe(options.Read)
+	run.readOptions = describe(options.Read, options.Shard)
 	known, err := run.checkpoints(ctx, run.readOptions)
 	if err != nil {
 		return err
@@ -142,6 +145,9 @@ func (run *ingestion) read(ctx context.Context, options IngestOptions) error {
 			} else if !hasCalls[read.File] {
 				read.Checkpoint = nil
 			}
+			run.OtherShards += len(read.Calls)
+			read.Calls = slices.DeleteFunc(read.Calls, func(c *ingest.Call) bool { return !options.Shard.Holds(c) })
+			run.OtherShards -= len(read.Calls)
 			if options.Observe != nil {
 				options.Observe(read, total)
 			}

@@ -157,9 +157,19 @@ func (s *Store) transact(ctx context.Context, work func() error) error {
 
 // exec runs an embedded SQL file that returns no rows.
 func (s *Store) exec(ctx context.Context, name string, data any) error {
+	_, err := s.execCounting(ctx, name, data)
+	return err
+}
+
+// execCounting is exec that returns how many rows the file's last statement changed.
+func (s *Store) execCounting(ctx context.Context, name string, data any) (int64, error) {
 	text, args, err := s.render(name, data)
-	if err == nil {
-		_, err = s.conn.ExecContext(ctx, text, args...)
+	if err != nil {
+		return 0, err
 	}
-	return wrap(name, err)
+	result, err := s.conn.ExecContext(ctx, text, args...)
+	if err != nil {
+		return 0, wrap(name, err)
+	}
+	return result.RowsAffected()
 }

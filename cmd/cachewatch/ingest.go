@@ -64,11 +64,12 @@ func (a *app) ingest(ctx context.Context, options queries.IngestOptions) (show.I
 		watcher.finish()
 		summary.Reading = watcher.Reading
 		summary.NewCalls, summary.KnownCalls = int64(ingested.NewCalls), int64(ingested.KnownCalls)
+		summary.OtherShards = int64(ingested.OtherShards)
 		switch {
 		case err != nil:
 		case ingested.Run != 0:
 			summary.RunSummary, err = store.RunSummary(ctx, ingested.Run)
-		case len(options.Paths) > 0 && ingested.KnownCalls == 0 && !ingested.KnownFiles:
+		case len(options.Paths) > 0 && ingested.KnownCalls+ingested.OtherShards == 0 && !ingested.KnownFiles:
 			err = noCalls(summary.Reading)
 		}
 		return summary, err

@@ -15,10 +15,10 @@ import (
 )
 
 type ingestFlags struct {
-	read        ingest.Options
-	settings    detect.Settings
-	local       bool
-	app, prices string
+	read               ingest.Options
+	settings           detect.Settings
+	local              bool
+	app, prices, shard string
 }
 
 func (f *ingestFlags) add(cmd *cobra.Command) {
@@ -32,6 +32,7 @@ func (f *ingestFlags) add(cmd *cobra.Command) {
 		string(ingest.IncludesCached), string(ingest.ExcludesCached))
 	choiceFlag(cmd, (*string)(&f.read.DateOrder), "date-order", "how to read a date such as 03/04/2026: `dmy|mdy`",
 		string(ingest.DayFirst), string(ingest.MonthFirst))
+	flags.StringVar(&f.shard, "shard", "", "keep only share `I/N` of the conversations (see docs/fleet.md)")
 	flags.StringVar(&f.prices, "prices", "", "a price `file`, ours or LiteLLM's; \"\" goes back to the built-in prices")
 	flags.Int64Var(&f.settings.MinLostTokens, "min-lost-tokens", defaults.MinLostTokens, "a break loses at least this many tokens")
 	flags.Float64Var(&f.settings.MinLostShare, "min-lost-share", defaults.MinLostShare, "and more than this `share` of those expected")
@@ -40,6 +41,11 @@ func (f *ingestFlags) add(cmd *cobra.Command) {
 func (f *ingestFlags) parse(a *app, cmd *cobra.Command, paths []string) (options queries.IngestOptions, err error) {
 	if options.Configure, err = f.configure(cmd.Flags().Changed); err != nil {
 		return options, err
+	}
+	if cmd.Flags().Changed("shard") {
+		if options.Shard, err = ingest.ParseShard(f.shard); err != nil {
+			return options, usageError{err}
+		}
 	}
 	if f.local {
 		folders := ingest.LocalFolders()

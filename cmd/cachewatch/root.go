@@ -25,6 +25,7 @@ func commands(a *app) [][]*cobra.Command {
 			sqlCommand(a),
 		},
 		{ // maintain
+			pruneCommand(a),
 		},
 	}
 }

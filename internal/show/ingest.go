@@ -21,6 +21,7 @@ type Reading struct {
 	WithoutUsage   int64 `json:"records_without_usage"`
 	NewCalls       int64 `json:"new_calls"`
 	KnownCalls     int64 `json:"known_calls"`
+	OtherShards    int64 `json:"calls_of_other_shards"`
 }
 
 // Count adds a batch to the counts.
@@ -72,7 +73,7 @@ func Ingest(p *render.Page, s IngestSummary) {
 	if s.Calls > 0 {
 		calls += fmt.Sprintf(", %s with bodies", render.Percent(float64(s.WithBodies)/float64(s.Calls)))
 	}
-	p.Field("calls", "%s", Join("; ", calls, countIf(s.KnownCalls, "call", "known already")))
+	p.Field("calls", "%s", Join("; ", calls, countIf(s.KnownCalls, "call", "known already"), countIf(s.OtherShards, "call", "left to other shards")))
 	switch {
 	case s.Calls == 0:
 		return

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/cachewatch/cachewatch/internal/render"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+func pruneCommand(a *app) *cobra.Command {
+	var bodies, calls string
+	cmd := &cobra.Command{
+		Use:   "prune",
+		Short: "Drop old prompt text or old calls, and give the space back",
+		Long: `Drop old prompt text or old calls, and give the space back. Text that a newer
+call repeats stays. Triage always stays. While it runs, prune needs room for a
+copy of what is left.`,
+		Example: "  cachewatch prune --bodies-older-than 14d --older-than 52w",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			var options queries.PruneOptions
+			if options.BodiesBefore, err = a.pastTime("--bodies-older-than", bodies); err != nil {
+				return err
+			}
+			if options.CallsBefore, err = a.pastTime("--older-than", calls); err != nil {
+				return err
+			}
+			ctx := cmd.Context()
+			pruned, err := withStore(ctx, a, toChange, func(store *queries.Store) (queries.Pruned, error) { return store.Prune(ctx, options) })
+			if err != nil {
+				return err
+			}
+			return a.print(pruned, func(p *render.Page) {
+				p.Text("Dropped the text of %s, and %s. The store went from %s to %s.", render.Count(pruned.Blocks, "block"),
+					render.Count(pruned.Calls, "call"), humanize.Bytes(uint64(pruned.BytesBefore)), humanize.Bytes(uint64(pruned.BytesAfter)))
+			})
+		},
+	}
+	cmd.Flags().StringVar(&bodies, "bodies-older-than", "", "drop prompt text past this `age` (14d) or date; keep usage, breaks and incidents")
+	cmd.Flags().StringVar(&calls, "older-than", "", "drop calls past this `age` or date too, with their breaks")
+	cmd.MarkFlagsOneRequired("bodies-older-than", "older-than")
+	return cmd
+}
