@@ -180,5 +180,6 @@ func isReworded(before, after string) bool {
 		return false
 	}
 	sentences := textkind.EndsSentence(before) && textkind.EndsSentence(after)
-	return old[0] == next[0] || 2*len(without(old, next)) <= len(old) || sentences && len(old) > placeWords
+	kept := len(old) - len(without(old, next))
+	return old[0] == next[0] && old[0][0] != '<' || 2*kept >= len(old) || sentences && 3*kept > len(old)
 }

@@ -43,6 +43,7 @@ var spellings = map[string][]string{
 		`Files in C:\Users\«ana¦bo»\OneDrive - Contoso\Docs`,
 	},
 	"volatile-value": {
+		"Run «abcQRest¦XYzzkpwq» is active.",
 		"Request ID: req_«01ABCdefGHI¦9zYxWvuTSr»", "Run #«41¦42»", "Cost so far: $«0.42¦1.07»", "Step «3¦4»/10",
 		"Host: ip-10-0-«1-17¦2-203»", "Client IP 10.0.«1.17¦2.203»", "Commit «deadbeef¦cafebabe»", "Messages so far: «9¦11».",
 		"Tokens left: «2026¦1999»", "You have «2048¦1024» tokens.", "Remaining budget: «12.5k¦9k» tokens", "Elapsed: «59s¦1m2s»",
@@ -52,6 +53,8 @@ var spellings = map[string][]string{
 		"- Turn: «3¦4»\n- Mode: x", "Session: «brave-otter-12¦calm-heron-7»",
 	},
 	"listing": {
+		"Files:\nsrc/pdf/main.py\nsrc/«slides¦sql»/main.py", "Notes:\n- The user likes tea.\n- «Builds run on two machines at night¦Reports go out every other week».",
+		"Skills:\n<skill name=\"pdf\">Reads.</skill>\n<skill name=\"«zip\">Packs a folder¦sql\">Queries any table».</skill>",
 		"Skills:\n+ pdf\n«¦+ sql\n»+ zip", "Skills:\n1) pdf\n«2) zip¦2) sql\n3) zip»", "Skills:\n→ pdf\n«¦→ sql\n»→ zip",
 		"Skills:\n  pdf — Reads files well.\n«¦  sql — Queries tables well.\n»  zip — Packs it all.",
 		"Skills:\n[ ] pdf\n«¦[ ] sql\n»[ ] zip", "Todo:\n- [ ] read\n«¦- [ ] write\n»- [x] plan",
