@@ -10,8 +10,12 @@ import (
 // A document opens with an array, or with an object whose second line is not a record of its own.
 var documentStart = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{[ \t\r]*\n\s*"|\{[^\n]*[,{\[][ \t\r]*\n[ \t]+\S)`)
 
+// caption is what a command printed above its JSON, such as "Exporting session".
+var caption = regexp.MustCompile(`^(?:[^{\["\s][^{"\n]*\n\s*)+`)
+
 func framingOf(start []byte) framing {
 	start = bytes.TrimLeft(start, " \t\r\n")
+	start = start[len(caption.Find(start[:min(len(start), 4096)])):]
 	if documentStart.Match(start[:min(len(start), 4096)]) || runsOn(start) {
 		return &documentFraming{}
 	}
@@ -30,6 +34,7 @@ func runsOn(start []byte) bool {
 type documentFraming struct {
 	depth             int
 	inString, escaped bool
+	stray             bool // this line has text outside any object, which is a record to reject
 }
 
 func (f *documentFraming) scan(data []byte, from int) int {
@@ -42,13 +47,19 @@ func (f *documentFraming) scan(data []byte, from int) int {
 			f.inString, f.escaped = c != '"' && c != '\n', c == '\\'
 		case c == '"':
 			f.inString = true
+		case f.depth == 0 && c == '\n' && f.stray:
+			f.stray = false
+			return from + i + 1
 		case c == '{':
 			f.depth++
+			f.stray = false
 		case c == '}':
 			if f.depth--; f.depth <= 0 {
 				f.depth = 0
 				return from + i + 1
 			}
+		case f.depth == 0 && c > ' ' && c != '[' && c != ']' && c != ',':
+			f.stray = true
 		}
 	}
 	return -1

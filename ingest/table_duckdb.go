@@ -132,12 +132,16 @@ func (s *stage) loadText(content io.Reader, h textHeader) error {
 
 const maxRowBytes = 16 << 20
 
+// longRow stands in the copy for a line past the limit.
+const longRow = "\x01long row"
+
+var errLongRow = fmt.Errorf("row is larger than the limit of %d MB", maxRowBytes>>20)
+
 // copyRows writes the lines under the header as UTF-8 with one kind of line end. An empty line becomes an empty row,
 // because DuckDB would drop it and the lines could then not be counted.
 func copyRows(to *bufio.Writer, content io.Reader, h textHeader) error {
 	lines := textLines(content)
-	number := int64(1)
-	for ; lines.Scan(); number++ {
+	for number := int64(1); lines.Scan(); number++ {
 		line := lines.Bytes()
 		switch {
 		case number <= h.line:
@@ -148,9 +152,6 @@ func copyRows(to *bufio.Writer, content io.Reader, h textHeader) error {
 		_, _ = to.Write(line) // Flush reports a failure
 		_ = to.WriteByte('\n')
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d is longer than the limit of %d MB for a row", number, maxRowBytes>>20)
-	}
 	return lines.Err()
 }
 
@@ -158,6 +159,7 @@ func copyRows(to *bufio.Writer, content io.Reader, h textHeader) error {
 func textLines(content io.Reader) *bufio.Scanner {
 	lines := bufio.NewScanner(content)
 	lines.Buffer(nil, maxRowBytes)
+	tooLong := false
 	lines.Split(func(data []byte, atEOF bool) (advance int, line []byte, err error) {
 		if end := bytes.IndexAny(data, "\r\n"); end >= 0 && data[end] == '\r' && end+1 < len(data) && data[end+1] != '\n' && data[end+1] != '\r' {
 			advance, line = end+1, data[:end]
@@ -165,7 +167,13 @@ func textLines(content io.Reader) *bufio.Scanner {
 			advance, line, err = bufio.ScanLines(data, atEOF)
 			line = line[:len(bytes.TrimRight(line, "\r"))]
 		}
-		if !utf8.Valid(line) {
+		switch {
+		case advance == 0 && len(data) >= maxRowBytes:
+			tooLong = true
+			return len(data) - 1, nil, nil // the byte that is left gives the line an end to be found at
+		case advance > 0 && tooLong:
+			tooLong, line = false, []byte(longRow)
+		case !utf8.Valid(line):
 			line, err = charmap.Windows1252.NewDecoder().Bytes(line)
 		}
 		return advance, line, err
@@ -187,7 +195,11 @@ func (s *stage) each(visit func(line int64, cells []string, fault error)) error 
 	for first, more := 0, true; more; first += rowsPerPage {
 		read, err := s.page(first, cells, func() {
 			skipRejected()
-			visit(line, cells, nil)
+			if s.isText && cells[0] == longRow {
+				visit(line, nil, errLongRow)
+			} else {
+				visit(line, cells, nil)
+			}
 			if line, number = line+1, number+1; s.isText {
 				for _, cell := range cells {
 					line += int64(strings.Count(cell, "\n"))

@@ -122,3 +122,9 @@ func TestParquet(t *testing.T) {
 		t.Errorf("the last call is %+v", c)
 	}
 }
+
+func TestLongRowCostsOnlyItself(t *testing.T) {
+	const row = ",2026-04-13 09:00:00,5,"
+	long := "b" + row + strings.Repeat("x", maxRowBytes) + "\n"
+	read(t, Options{}, scratch(t, "usage.csv", "id,time,input_tokens,app\na"+row+"\n"+long+"c"+row+"\n")).want(t, "a c", "3: row is larger")
+}

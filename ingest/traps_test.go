@@ -67,6 +67,13 @@ func TestCountingTraps(t *testing.T) {
 			log:  `{"sessionID":"s","role":"assistant","time":{"created":1776070800000},"tokens":{"input":5,"output":9,"reasoning":4,"total":14}}`,
 			want: "5/0/0/9",
 		},
+		"NaN from Python beside the counts": {
+			log: langfuse + `"cost":NaN,"name":"\"NaN","ratio":-Infinity,"usageDetails":{"input":5,"output":9}}`, want: "5/0/0/9",
+		},
+		"NaN as a count": {log: langfuse + `"usageDetails":{"input":NaN,"output":9}}`, want: `1: input is "NaN", not a possible count`},
+		"a caption above a document": {
+			log: "Exporting session: s\n" + fixture(t, "usage-report.json"), want: "10/200/30/4 1: not a JSON object",
+		},
 		"a scope that once left the cache out of the input always does": {
 			log: otlpLine("Spans", span+`"1"`, chat, "gen_ai.usage.input_tokens=5", "gen_ai.usage.cache_read.input_tokens=70") +
 				otlpLine("Spans", span+`"2"`, chat, "gen_ai.usage.input_tokens=100", "gen_ai.usage.cache_read.input_tokens=70"),

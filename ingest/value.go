@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
@@ -40,7 +41,7 @@ func (read valueReader) read(record []byte, out *sink) error {
 	if err := s.Finish(); err != nil {
 		return err
 	}
-	d := &document{out: out, source: string(record), line: out.line}
+	d := &document{out: out, source: jsonscan.QuoteNonFinite(string(record)), line: out.line}
 	if err := read(value{gjson.Parse(d.source), d}); d.err == nil {
 		return err
 	}
@@ -104,7 +105,12 @@ func (v value) text(paths ...string) string {
 }
 
 func (v value) count(paths ...string) (c count) {
-	v.at(paths...).scan(c.read)
+	if v = v.at(paths...); v.present() {
+		s := jsonscan.New([]byte(v.Raw))
+		if c.read(s); s.Err() != nil {
+			v.fail(fmt.Errorf("%s is %.24s, not a possible count", cmp.Or(cmp.Or(paths...), "a count of tokens"), v.Raw))
+		}
+	}
 	return c
 }
 
@@ -155,7 +161,7 @@ func (v value) unquoted() value {
 		if s.Skip(); s.Finish() != nil {
 			break
 		}
-		if inner = gjson.Parse(inner.Str); inner.Type == gjson.JSON {
+		if inner = gjson.Parse(jsonscan.QuoteNonFinite(inner.Str)); inner.Type == gjson.JSON {
 			return value{inner, v.document}
 		}
 	}

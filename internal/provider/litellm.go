@@ -23,7 +23,7 @@ func parseLiteLLM(data []byte) (prices []Price, err error) {
 	if s.Skip(); s.Finish() != nil {
 		return nil, s.Err()
 	}
-	entries := gjson.ParseBytes(data).Map()
+	entries := gjson.Parse(jsonscan.QuoteNonFinite(string(data))).Map()
 	ids := slices.SortedFunc(maps.Keys(entries), func(a, b string) int {
 		return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(len(a), len(b)), strings.Compare(a, b))
 	})
@@ -57,7 +57,7 @@ var longContextKey = regexp.MustCompile(`^input_cost_per_token(_above_(\d{1,6})k
 
 func liteLLMPrices(entry gjson.Result) (prices []Price, err error) {
 	add := func(rates gjson.Result, suffix string, above int64) {
-		if rates.Get("input_cost_per_token" + suffix).Exists() {
+		if rates.Get("input_cost_per_token"+suffix).Type != gjson.Null {
 			price, failed := liteLLMPrice(rates, suffix)
 			price.AboveTokens = above
 			prices, err = append(prices, price), cmp.Or(err, failed)

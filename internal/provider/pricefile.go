@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -120,7 +121,7 @@ func (row priceRow) prices() ([]Price, error) {
 	return []Price{price, longPrice}, nil
 }
 
-var thousands = regexp.MustCompile(`[,. '](\d{3})`)
+var thousands = regexp.MustCompile(`[,. '’\x{a0}\x{202f}](\d{3})`)
 
 func (row priceRow) price() (Price, error) {
 	var failed error
@@ -150,10 +151,21 @@ func (row priceRow) price() (Price, error) {
 	price.WriteLong = rate("cache_write_long", price.Write)
 	price.AboveTokens, price.MinTokens = tokens("above_tokens"), tokens("min_cacheable_tokens")
 	if from := row["from"]; from != "" {
-		var err error
-		if price.From, err = time.Parse(time.DateOnly, from); err != nil {
+		days := readingsOf(from)
+		if len(days) != 1 {
 			return Price{}, fmt.Errorf("from is %.24q; write it as 2026-04-01", from)
 		}
+		price.From = days[0]
 	}
 	return price, failed
+}
+
+// readingsOf returns the days that a date may mean, once a spreadsheet has saved it in its own way.
+func readingsOf(date string) (days []time.Time) {
+	for _, layout := range []string{time.DateOnly, "2006/1/2", "2.1.2006", "2/1/2006", "1/2/2006", "2 Jan 2006", "2-Jan-2006", "Jan 2, 2006"} {
+		if day, err := time.Parse(layout, date); err == nil && !slices.Contains(days, day) {
+			days = append(days, day)
+		}
+	}
+	return days
 }

@@ -141,3 +141,17 @@ func TestParsePricesNamesTheFault(t *testing.T) {
 		}
 	}
 }
+
+func TestPricesAsTheyAreSaved(t *testing.T) {
+	for date, clear := range map[string]bool{"13/04/2026": true, "4/13/2026": true, "13.04.2026": true, "13 Apr 2026": true, "3/4/2026": false} {
+		prices, err := ParsePrices([]byte("model,input,output,above_tokens,from\nm,3,15,200\u00a0000," + date))
+		if clear != (err == nil) || clear && (prices[0].From.Format("2006-01-02") != "2026-04-13" || prices[0].AboveTokens != 200000) {
+			t.Errorf("%s: got %v, %v", date, prices, err)
+		}
+	}
+	for _, rate := range []string{"null", "Infinity", "NaN"} {
+		if prices, err := ParsePrices([]byte(`{"m":{"input_cost_per_token":` + rate + `,"output_cost_per_token":1e-6}}`)); err == nil {
+			t.Errorf("%s: got %v", rate, prices)
+		}
+	}
+}

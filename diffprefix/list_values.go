@@ -1,0 +1,74 @@
+package diffprefix
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cachewatch/cachewatch/internal/textkind"
+)
+
+// isListChange reports whether two lines that differ only in values are better read as different entries of a list.
+func isListChange(old, next region) bool {
+	before, shape := textkind.Entry(old.String())
+	after, _ := textkind.Entry(next.String())
+	if recursBelow(before, next) || recursBelow(after, old) {
+		return true
+	}
+	if list, ok := inlineListOf(old, next); ok && list.added+list.removed == 0 {
+		return true
+	}
+	if textkind.IsGitStatus(before) || shape == textkind.Commit {
+		return true
+	}
+	if isRenamedEntry(before, after, next) {
+		return true
+	}
+	if !textkind.IsPath(before) || !textkind.IsPath(after) || samePlaceElsewhere(before, after) {
+		return false
+	}
+	above, _ := next.lineAbove()
+	below, _ := next.lineBelow()
+	return slices.ContainsFunc([]string{above, below}, func(line string) bool {
+		entry, _ := textkind.Entry(line)
+		return textkind.IsPath(entry)
+	})
+}
+
+// isRenamedEntry reports whether one numbered name gave way to another among names like it: skill-2 under skill-1.
+func isRenamedEntry(before, after string, at region) bool {
+	nameOf := func(entry string) string { return cmp.Or(textkind.Key(entry), entry) }
+	stemOf := func(entry string) string { return strings.TrimRight(nameOf(entry), "0123456789") }
+	stem := stemOf(after)
+	if nameOf(before) == nameOf(after) || stem == "" || stem != stemOf(before) || strings.ContainsAny(stem, ` /\`) {
+		return false
+	}
+	above, _ := at.lineAbove()
+	below, _ := at.lineBelow()
+	return slices.ContainsFunc([]string{above, below}, func(line string) bool {
+		entry, _ := textkind.Entry(line)
+		return stemOf(entry) == stem
+	})
+}
+
+// recursBelow reports whether an entry ends one of the lines shortly after a region.
+func recursBelow(entry string, r region) bool {
+	if r.end > len(r.text) || len(entry) < 3 {
+		return false
+	}
+	window := r.text[r.end:min(len(r.text), r.end+nearby)]
+	at := strings.Index(window, entry)
+	if at < 0 {
+		return false
+	}
+	found, _ := textkind.Entry(lineAt(r.text, r.end+at).String())
+	return found == entry
+}
+
+// samePlaceElsewhere tells one file under another directory, or a directory with another number, from another file.
+func samePlaceElsewhere(a, b string) bool {
+	a, b = strings.ReplaceAll(a, `\`, "/"), strings.ReplaceAll(b, `\`, "/")
+	rooted := strings.IndexAny(a, "/~$%") == 0 || strings.Contains(a, ":/")
+	return rooted && path.Base(a) == path.Base(b) || path.Ext(a) == "" && textkind.Blank(path.Base(a)) == textkind.Blank(path.Base(b))
+}
