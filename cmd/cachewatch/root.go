@@ -22,6 +22,7 @@ func commands(a *app) [][]*cobra.Command {
 		{ // triage
 		},
 		{ // report
+			auditCommand(a),
 			sqlCommand(a),
 		},
 		{ // maintain

@@ -1,0 +1,76 @@
+package audit
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/cachewatch/cachewatch/detect"
+	"github.com/cachewatch/cachewatch/ingest"
+	"github.com/cachewatch/cachewatch/internal/audit/replay"
+	"github.com/cachewatch/cachewatch/internal/provider"
+)
+
+// call is a logged call at its place in the audited traffic.
+type call struct {
+	*detect.Call
+	model  *provider.Model
+	parent *call // nil if it has none, or that one is not audited
+
+	// The rest is set if it has a body with a prefix.
+	prefix   *prefix
+	previous *call // the parent, if it is of the same session and layout
+	opener   *call // where following previous ends
+}
+
+func prepare(logged []*detect.Call, catalog *provider.Catalog) []*call {
+	calls := make([]*call, 0, len(logged))
+	byID := make(map[string]*call, len(logged))
+	for _, l := range logged {
+		if !l.Facts.Has(ingest.Aggregate) {
+			c := &call{Call: l, model: catalog.Model(l.Model), parent: byID[l.Parent]}
+			calls, byID[l.ID] = append(calls, c), c
+		}
+	}
+	return calls
+}
+
+// measured reports whether the call's counts are those of one prompt, and tell what was cached.
+func (c *call) measured() bool { return c.Usage.HasInput && c.Usage.HasCache && !c.Usage.Summed }
+
+// predictable is false for a call that continues one outside the audit, whose cache no replay knows.
+func (c *call) predictable() bool { return c.measured() && (c.parent != nil || c.Parent == "") }
+
+func (c *call) logged() replay.Usage {
+	u := c.Usage
+	return replay.Usage{Uncached: u.Uncached, Read: u.Read, Written: u.Written, WrittenLong: u.WrittenLong}
+}
+
+func (c *call) costOn(model *provider.Model, u replay.Usage) (dollars float64, priced bool) {
+	price, priced := model.Price(c.StartedAt, u.Prompt(), c.Tier)
+	return price.InputCost(u.Uncached, u.Read, u.Written, u.WrittenLong), priced
+}
+
+func (c *call) lifetime() time.Duration { return cmp.Or(c.Lifetime, c.model.Lifetime) }
+
+// gap runs from the parent's start to the call's.
+func (c *call) gap() time.Duration { return c.StartedAt.Sub(c.parent.StartedAt) }
+
+// inherited is what the call could read of what its parent cached.
+func (c *call) inherited() int64 {
+	cached := cmp.Or(c.parent.Cacheable, c.parent.Usage.Prompt())
+	if c.parent.model.NeedsMarkers && c.parent.measured() {
+		cached -= c.parent.Usage.Uncached
+	}
+	return min(cached, c.Usage.Prompt())
+}
+
+// withRead returns the usage had the call read so many tokens. What it no longer reads, it writes.
+func withRead(u replay.Usage, read int64, long bool) replay.Usage {
+	prompt := u.Prompt()
+	u.Written = max(0, u.Read+u.Written-read)
+	u.Read, u.Uncached, u.WrittenLong = read, prompt-read-u.Written, 0
+	if long {
+		u.WrittenLong = u.Written
+	}
+	return u
+}

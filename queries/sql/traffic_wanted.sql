@@ -1,0 +1,1 @@
+WHERE key IN (SELECT key FROM wanted) {{template "period" .}}
