@@ -88,7 +88,7 @@ func (r *claudeCodeRequests) fill(c *Call, id []byte) {
 	// The records keep the cache markers apart from the messages.
 	p := &prompt.Prompt{
 		Dialect: prompt.Anthropic, Model: request.settings.Model, Settings: request.settings.Settings,
-		Tools: request.shape.Tools, System: request.shape.System, Normalised: true,
+		Tools: slices.Clone(request.shape.Tools), System: slices.Clone(request.shape.System), Normalised: true,
 	}
 	for index, message := range request.messages {
 		for sub, part := range message.parts {

@@ -15,21 +15,13 @@ var piFormat = format{
 		return (kind == "session" && has(record, "id", "cwd", "timestamp")) || (kind == "message" && has(record, "message.usage.cacheRead"))
 	},
 	sequential: true,
-	newReader: func(string) reader {
-		return valueReader((&piReader{trails: map[string]trail{}, calls: map[string]piCall{}}).read)
-	},
+	newReader:  func(string) reader { return valueReader((&piReader{trails: map[string]trail{}}).read) },
 }
 
 type piReader struct {
 	session  string
 	forkedAt time.Time        // entries from before it are copies
 	trails   map[string]trail // by entry id, which is "" for the latest entry of a list
-	calls    map[string]piCall
-}
-
-type piCall struct {
-	started time.Time
-	parent  string
 }
 
 func (r *piReader) read(entry value) error {
@@ -67,11 +59,6 @@ func (r *piReader) call(entry, message value, at trail) (trail, error) {
 	}
 	c.ID = cmp.Or(message.text("responseId"), derivedID(c.StartedAt.UnixMilli(), c.Model, c.Usage.Prompt(), c.Usage.Read, c.Usage.Output))
 	c.Latency = elapsed(c.StartedAt, ended)
-	// Entries are written as calls end. One that overlapped others continues the last that started before it.
-	for steps := 0; steps < len(r.calls) && r.calls[at.call].started.After(c.StartedAt); steps++ {
-		at.call = r.calls[at.call].parent
-	}
-	r.calls[c.ID] = piCall{c.StartedAt, at.call}
 	at = at.link(c, ended.Before(r.forkedAt))
 	return at, entry.add(c)
 }

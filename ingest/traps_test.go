@@ -137,17 +137,3 @@ func TestClaudeCodeRequestRecords(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
-
-func TestPiCallsThatOverlap(t *testing.T) {
-	log := ""
-	for _, c := range []struct {
-		id    string
-		start int
-	}{{"a", 1}, {"b", 3}, {"c", 2}} {
-		log += fmt.Sprintf(`{"type":"message","timestamp":"2026-04-13T09:00:09Z","message":{"role":"assistant","responseId":%q,`+
-			`"timestamp":177607080%d000,"usage":{"input":5,"cacheRead":0}}}`+"\n", c.id, c.start)
-	}
-	if calls := read(t, Options{}, scratch(t, "log", log)).calls; len(calls) != 3 || calls[1].ParentID != "a" || calls[2].ParentID != "a" {
-		t.Errorf("got %q", outline(calls))
-	}
-}
