@@ -25,7 +25,7 @@ func (set blockSet) hashes() []uint64 { return slices.Collect(maps.Keys(set)) }
 
 var (
 	hashColumn = field("hash", func(b *prompt.Block) *uint64 { return &b.Hash })
-	textColumn = field("text", func(b *prompt.Block) *string { return &b.Text })
+	textColumn = column[prompt.Block]{"text", orNull(storedText), func(b *prompt.Block, v driver.Value) { b.Text = v.(string) }}
 
 	blockFactsTable = table[prompt.Block]{"store_blocks", []column[prompt.Block]{
 		hashColumn,
@@ -39,6 +39,15 @@ var (
 	blockTextsTable  = table[prompt.Block]{"store_blocks", []column[prompt.Block]{hashColumn, textColumn}}
 	blocksTable      = table[prompt.Block]{"store_blocks", append(slices.Clone(blockFactsTable.columns), textColumn)}
 )
+
+// storedText leaves out a text that no model could have read, and that DuckDB could not take within its memory limit.
+func storedText(b *prompt.Block) string {
+	const longest = 32 << 20
+	if len(b.Text) > longest {
+		return ""
+	}
+	return b.Text
+}
 
 func (s *Store) loadBlocks(ctx context.Context, columns table[prompt.Block], hashes []uint64) ([]*prompt.Block, error) {
 	if len(hashes) == 0 {
