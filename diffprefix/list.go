@@ -76,13 +76,24 @@ func isIntroducedLine(r region, line string) bool {
 	if introduces(line) || strings.Contains(r.String(), "\n\n") || len(line) > excerptWidth {
 		return false
 	}
-	below, _ := r.lineBelow()
-	others := !isBlank(below)
-	for above := range r.above() {
-		if isBlank(above) || introduces(above) {
-			return others && isLabel(above) && textkind.Tag(above) == ""
+	others := 0
+	for below := range r.below() {
+		if isBlank(below) || introduces(below) || isTagLine(below) {
+			break
 		}
-		others = true
+		others++
+	}
+	for above := range r.above() {
+		switch {
+		case isBlank(above):
+			return false
+		case !introduces(above):
+			others++
+		case isLabel(above) && textkind.Tag(above) == "":
+			return others > 0
+		default: // under a heading or in a tag, prose is as likely, unless it is many short sentences
+			return others+len(r.lines()) >= 4 && len(line) <= 2*contextWidth && textkind.EndsSentence(line) && !strings.Contains(line, ". ")
+		}
 	}
 	return false
 }

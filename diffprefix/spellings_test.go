@@ -53,6 +53,7 @@ var spellings = map[string][]string{
 		"- Turn: «3¦4»\n- Mode: x", "Session: «brave-otter-12¦calm-heron-7»",
 	},
 	"listing": {
+		"# Memories\nThe user likes tea a lot.\nBuilds run at night here.\n«¦Reports go out each week.\n»Tests are written in Go.\nThe team sits in Oslo.",
 		"Files:\nsrc/pdf/main.py\nsrc/«slides¦sql»/main.py", "Notes:\n- The user likes tea.\n- «Builds run on two machines at night¦Reports go out every other week».",
 		"Skills:\n<skill name=\"pdf\">Reads.</skill>\n<skill name=\"«zip\">Packs a folder¦sql\">Queries any table».</skill>",
 		"Skills:\n+ pdf\n«¦+ sql\n»+ zip", "Skills:\n1) pdf\n«2) zip¦2) sql\n3) zip»", "Skills:\n→ pdf\n«¦→ sql\n»→ zip",

@@ -186,6 +186,7 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Add([]byte(fixture(f, "codex/2.jsonl")), uint8(2))
+	f.Add([]byte(requestRecords()), uint8(0))
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
 		options := Options{Stdin: bytes.NewReader(data), Workers: 1}
 		if choice > 0 {

@@ -35,7 +35,7 @@ func readOpenCode(export value) error {
 		}
 		c := openCodeCall(info)
 		if c == nil || message.err != nil {
-			return nil
+			return message.err
 		}
 		c.Version, c.SessionID = session.text("version"), cmp.Or(session.text("parentID", "id"), c.SessionID)
 		if session.at("parentID").present() {

@@ -128,3 +128,29 @@ func TestLongRowCostsOnlyItself(t *testing.T) {
 	long := "b" + row + strings.Repeat("x", maxRowBytes) + "\n"
 	read(t, Options{}, scratch(t, "usage.csv", "id,time,input_tokens,app\na"+row+"\n"+long+"c"+row+"\n")).want(t, "a c", "3: row is larger")
 }
+
+// FuzzRow covers what is ours of reading a table: its header, and the times and numbers in its cells.
+func FuzzRow(f *testing.F) {
+	f.Add("Report\ntime;prompt_tokens;cached_tokens;latency_ms", "13.04.2026 09:00|1.200|1 024|7,5")
+	f.Add("date,time,uncached,cache_write_1h,requests", "4/13/26|9:00 PM|5|6|2")
+	f.Add("timestamp\tinput_tokens\tcache_read\ttotal_tokens", "Mon, 13 Apr 2026 09:00:00 +0200|5|70|75")
+	f.Fuzz(func(t *testing.T, head, line string) {
+		header, err := findHeader([]byte(head), nil)
+		columns, errLayout := layoutOf(header.names, nil)
+		if err != nil || errLayout != nil {
+			return
+		}
+		cells := make([]string, len(header.names))
+		copy(cells, strings.Split(line, "|"))
+		table := usageTable{layout: columns, zone: time.UTC, convention: columns.conventionByName(), seen: map[uint64]int{}}
+		out := &sink{batch: new(Batch), options: new(Options), now: time.Now()}
+		if table.survey(2, cells); table.decide() != nil || table.read(cells, out) != nil {
+			return
+		}
+		for _, c := range out.batch.Calls {
+			if u := c.Usage; c.ID == "" || c.StartedAt.Before(earliestTime) || min(u.Uncached, u.Read, u.Written, u.Output) < 0 {
+				t.Errorf("unsound call %+v", c)
+			}
+		}
+	})
+}

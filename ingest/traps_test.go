@@ -109,19 +109,23 @@ func TestClaudeCodeCompactionEvent(t *testing.T) {
 	}
 }
 
-func TestClaudeCodeRequestRecords(t *testing.T) {
+// requestRecords is a transcript with three calls whose bodies can be rebuilt, and three whose bodies cannot.
+func requestRecords() string {
 	request := func(id, rest string) string {
 		return fmt.Sprintf(`{"type":"api-request","id":%q,"timestamp":"2026-04-13T09:00:00Z","shapeHash":"s","params":{"model":"m"},%s}`+"\n"+
 			`{"type":"assistant","sessionId":"s1","requestRef":%[1]q,"timestamp":"2026-04-13T09:00:09Z",`+
 			`"message":{"id":%[1]q,"usage":{"input_tokens":5}}}`+"\n", id, rest)
 	}
-	log := `{"type":"api-request-shape","shapeHash":"s","shape":{"system":[{"type":"text","text":"Rules."}],"tools":[{"name":"read"}]}}
+	return `{"type":"api-request-shape","shapeHash":"s","shape":{"system":[{"type":"text","text":"Rules."}],"tools":[{"name":"read"}]}}
 {"type":"api-request-blob","hash":"1","message":{"role":"user","content":"One."}}
 {"type":"api-request-blob","hash":"2","message":{"role":"assistant","content":[{"type":"text","text":"Two."},{"type":"text","text":"More."}]}}
 {"type":"api-request-blob","hash":"3","message":{"role":"system","content":"Three."}}
 ` + request("a", `"keep":0,"tail":["1"]`) + request("b", `"base":"a","keep":1,"tail":["2","3"]`) + request("c", `"base":"b","keep":2,"tail":["1"]`) +
 		request("d", `"base":"c","keep":3,"tail":["lost"]`) + request("e", `"base":"elsewhere","keep":1,"tail":["1"]`) + request("f", `"base":"e","keep":2`)
-	r := read(t, Options{}, scratch(t, "log", log))
+}
+
+func TestClaudeCodeRequestRecords(t *testing.T) {
+	r := read(t, Options{}, scratch(t, "log", requestRecords()))
 	r.want(t, "a b c d e f")
 	var got []string
 	for _, c := range r.calls {

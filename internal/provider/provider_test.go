@@ -155,3 +155,17 @@ func TestPricesAsTheyAreSaved(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParsePrices(f *testing.F) {
+	f.Add([]byte("model;input;output;cache_read;above_tokens;from\nm;3;15;0,3;200.000;13.04.2026"))
+	f.Add([]byte(`{"m":{"input_cost_per_token":3e-6,"input_cost_per_token_above_200k_tokens":6e-6,"cache_read_input_token_cost":3e-7}}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		prices, _ := ParsePrices(data)
+		for _, p := range prices {
+			if sum := p.Input + p.Output + p.Read + p.Write + p.WriteLong; math.IsNaN(sum) || math.IsInf(sum, 0) ||
+				min(p.Input, p.Output, p.Read, p.Write, p.WriteLong) < 0 || p.Model == "" {
+				t.Errorf("unsound price %+v", p)
+			}
+		}
+	})
+}

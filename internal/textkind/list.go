@@ -25,7 +25,7 @@ var (
 	commit    = regexp.MustCompile(`^[0-9a-f]{7,40} `)
 	// A name and then a sentence, with only a space between.
 	namedSentence = regexp.MustCompile(`^[a-z][\w-]* \p{Lu}\p{Ll}+ `)
-	keyed         = regexp.MustCompile("^([^\\s:：(]{1,60})(?::\\s+|：| [-–—=] |\\t|  +| ?\\()\\S")
+	keyed         = regexp.MustCompile(`^([^\s:：(]{1,60})(?::\s+|：| [-–—=] |\t|  +| ?\()\S`)
 )
 
 // lineHead is as much of a line as decides its shape.
