@@ -15,6 +15,8 @@ type call struct {
 	*detect.Call
 	model  *provider.Model
 	parent *call // nil if it has none, or that one is not audited
+	// warmedEarlier means that it read what a call from before the audited ones had cached.
+	warmedEarlier bool
 
 	// The rest is set if it has a body with a prefix.
 	prefix   *prefix
@@ -37,8 +39,15 @@ func prepare(logged []*detect.Call, catalog *provider.Catalog) []*call {
 // measured reports whether the call's counts are those of one prompt, and tell what was cached.
 func (c *call) measured() bool { return c.Usage.HasInput && c.Usage.HasCache && !c.Usage.Summed }
 
-// predictable is false for a call that continues one outside the audit, whose cache no replay knows.
-func (c *call) predictable() bool { return c.measured() && (c.parent != nil || c.Parent == "") }
+// predictable is false for a call that builds on one outside the audit, whose cache no replay knows.
+func (c *call) predictable() bool {
+	return c.measured() && !c.warmedEarlier && (c.parent != nil || c.Parent == "")
+}
+
+// linkedByCounts reports whether nothing but token counts says which call this one continues.
+func (c *call) linkedByCounts() bool {
+	return c.Link == 0 && c.Prompt == nil && !c.Facts.Has(ingest.Opens)
+}
 
 func (c *call) logged() replay.Usage {
 	u := c.Usage

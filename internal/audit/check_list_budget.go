@@ -31,7 +31,10 @@ func oversizedLists(l *layout) (findings []Finding) {
 			continue
 		}
 		longest := slices.MaxFunc(listsIn(p.prose), func(a, b list) int { return (a.end - a.start) - (b.end - b.start) })
-		advice := "Cut each entry to its first sentence, and load the rest on demand."
+		advice := "Cut it short, and let the model ask for the rest."
+		if slices.ContainsFunc(longest.entries, func(entry string) bool { return len(entry) > longestEntry }) {
+			advice = "Cut each long entry to its first sentence, and load the rest on demand."
+		}
 		evidence := fmt.Sprintf("%s entries take %s tokens", humanize.Comma(int64(len(longest.entries))), humanize.Comma(c.tokens(longest.end-longest.start)))
 		if window := c.model.ContextWindow(); window > 0 {
 			advice = fmt.Sprintf("Give it a budget of %s tokens. %s", humanize.Comma(window/listShare), advice)
@@ -50,7 +53,8 @@ var sentenceEnd = regexp.MustCompile(`[.!?]\s|[。！？]`)
 // A budget of 0 is none.
 func withinBudget(text string, budget int) string {
 	for _, l := range slices.Backward(listsIn(text)) {
-		if len(l.entries) < fewestEntries {
+		// Long entries are in order where a list is not a catalogue, as in the reference of an API.
+		if len(l.entries) < fewestEntries || !l.announced() && (budget == 0 || l.end-l.start <= budget) {
 			continue
 		}
 		var kept strings.Builder

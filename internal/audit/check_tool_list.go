@@ -53,7 +53,7 @@ var rosterCue = regexp.MustCompile(`(?i)available|connected|installed|enabled|co
 
 func guessToolList(l *layout, p part) (Finding, bool) {
 	for _, found := range listsIn(p.prose) {
-		if p.tool && catalogWord.MatchString(found.heading) && rosterCue.MatchString(found.heading) {
+		if p.tool && found.announced() && rosterCue.MatchString(found.heading) {
 			return l.guessed(p, found.heading, listTitle(p.slot, []list{found}), Remedy{Kind: Move, Advice: listAdvice}), true
 		}
 	}

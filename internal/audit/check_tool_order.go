@@ -33,6 +33,9 @@ func toolOrders(l *layout) []Finding {
 	for before[0] == after[0] {
 		before, after = before[1:], after[1:]
 	}
+	for last := len(after) - 1; before[last] == after[last]; last-- {
+		before, after = before[:last], after[:last]
+	}
 	if !l.matters(after[0], v, 0) {
 		return nil
 	}

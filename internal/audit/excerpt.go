@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cachewatch/cachewatch/internal/secret"
@@ -56,8 +57,9 @@ func excerpts(a, b string) (before, after string) {
 	for same < min(len(x), len(y)) && x[same] == y[same] {
 		same++
 	}
-	if same > lead+lead/4 {
-		return cut("…"+string(x[same-lead:]), excerptWidth), cut("…"+string(y[same-lead:]), excerptWidth)
+	if same > 2*lead {
+		from := same - lead + max(0, slices.Index(x[same-lead:same], ' '))
+		return cut("…"+string(x[from:]), excerptWidth), cut("…"+string(y[from:]), excerptWidth)
 	}
 	return cut(string(x), excerptWidth), cut(string(y), excerptWidth)
 }

@@ -38,7 +38,7 @@ func inExample(before string) bool {
 }
 
 // nowCue comes right before a date that is meant to be the present.
-var nowCue = regexp.MustCompile(`(?i)(?:\btoday|\bnow\b|current|\bas of\b|heute|aktuell|aujourd|\bhoy\b|\bhoje\b|\boggi\b|сегодня|今天|今日|当前|現在|现在|오늘|현재)[^.\n]{0,32}$|(?:^|[\n<"(-])\W{0,3}(?:date|time|datetime|timestamp)\W{1,4}$`)
+var nowCue = regexp.MustCompile(`(?i)(?:\btoday|\bnow\b|\bcurrent(?:ly\b|[ _-]?(?:\w+ )?(?:date|time|day))|\bas of\b|heute|aktuell|aujourd|\bhoy\b|\bhoje\b|\boggi\b|сегодня|今天|今日|当前|現在|现在|오늘|현재)[^.\n]{0,32}$|(?:^|[\n<"(-])\W{0,3}(?:date|time|datetime|timestamp)\W{1,4}$`)
 
 // dateAndTime is a moment to the minute, which is seldom written by hand. Opening hours have no date.
 var dateAndTime = regexp.MustCompile(`\d{4}.*\d:\d\d|\d:\d\d.*\d{4}`)

@@ -84,7 +84,8 @@ func (l *layout) latest() *call { return l.calls[len(l.calls)-1] }
 func (c *call) staticBlocks(yield func(int, *prompt.Block) bool) {
 	for position := range len(c.Prompt.Tools) + len(c.Prompt.System) {
 		block, _ := c.Prompt.At(position)
-		if block.Kind == prompt.Attribution && c.model.DropsAttribution(c.Route.Host) {
+		appended := block.Sub >= 0 && c.Prompt.PreviousResponseID != "" // a message, far into the conversation
+		if appended || block.Kind == prompt.Attribution && c.model.DropsAttribution(c.Route.Host) {
 			continue
 		}
 		if !yield(position, block.Block) {

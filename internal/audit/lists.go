@@ -16,7 +16,7 @@ type list struct {
 }
 
 var (
-	catalogWord = regexp.MustCompile(`(?i)\b(?:sub-?)?(?:agent|server|skill|plugin|connector|integration)s?\b|_(?:agents|servers|skills)\b`)
+	catalogWord = regexp.MustCompile(`(?i)\b(?:sub-?)?(?:agent|server|skill|plugin|connector|integration|source)s?\b|_(?:agents|servers|skills)\b`)
 	inlineList  = regexp.MustCompile(`(?i)\b(?:agents|agent types|servers|skills|plugins|connectors)(?: are)?: +([\w./@-]+(?:, *[\w./@-]+)*)\.?$`)
 )
 
@@ -73,19 +73,23 @@ func listsIn(text string) (lists []list) {
 	return lists
 }
 
+func (l list) announced() bool { return catalogWord.MatchString(l.heading) }
+
 // namesThings reports whether most entries open with a name. Under a heading that speaks of agents or the like, any
 // name will do; elsewhere it must look like an identifier, unlike "Important: ...".
 func (l list) namesThings() bool {
 	if len(l.entries) == 0 {
 		return false
 	}
-	announced, named := catalogWord.MatchString(l.heading), 0
+	announced, named := l.announced(), 0
 	for _, line := range l.entries {
 		line, _, _ = strings.Cut(line, "\n")
 		entry, shape := textkind.Entry(line)
 		name := strings.Trim(textkind.Key(entry), "*`\"")
 		if !strings.Contains(entry, " ") {
 			name = entry
+		} else if words, _, keyed := strings.Cut(entry, ": "); keyed && announced && strings.Count(words, " ") < 3 {
+			name = words
 		}
 		switch {
 		case shape == textkind.File, shape == textkind.Commit, textkind.Tag(line) != "" && announced:

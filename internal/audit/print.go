@@ -89,7 +89,9 @@ func printFindings(p *render.Page, app App) {
 		if f.Guess {
 			title += " (a guess)"
 		}
-		if f.SavingUSD != nil {
+		if f.SavingUSD != nil && *f.SavingUSD <= 0 {
+			saving = ": no saving on these calls"
+		} else if f.SavingUSD != nil {
 			saving = render.Sprintf(": saves %s", p.Style(render.Dollars(*f.SavingUSD), render.Good))
 		}
 		p.Hang(render.Sprintf("%d. ", i+1), "%s%s", title, saving)
@@ -127,10 +129,10 @@ func printGains(p *render.Page, f Finding) {
 	if f.TokensPerCall > 0 {
 		p.Field("size", "%s fewer tokens in each call", render.Number(f.TokensPerCall))
 	}
-	if f.WriteShare != nil && f.TokensPerCall == 0 {
+	if orZero(f.WriteShare) > 0 && f.TokensPerCall == 0 {
 		p.Field("writes", "%s of all cache writes", render.Percent(*f.WriteShare))
 	}
-	if f.SavingUSD != nil && render.Dollars(*f.SavingUSD) != render.Dollars(*f.Remedy.AloneUSD) {
-		p.Field("overlap", "with no other fix, it saves %s", render.Dollars(*f.Remedy.AloneUSD))
+	if f.SavingUSD != nil && render.Dollars(max(0, *f.SavingUSD)) != render.Dollars(max(0, *f.Remedy.AloneUSD)) {
+		p.Field("overlap", "with no other fix, it saves %s", render.Dollars(max(0, *f.Remedy.AloneUSD)))
 	}
 }

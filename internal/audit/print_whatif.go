@@ -16,7 +16,7 @@ func printWhatIf(p *render.Page, app App) {
 		printFit(p, "replay", *app.Fit)
 	}
 	switch {
-	case app.SavingUSD != nil:
+	case orZero(app.SavingUSD) > 0:
 		p.Field("all fixes", "save %s, %s of the input cost; no saving is counted twice",
 			p.Style(render.Dollars(*app.SavingUSD), render.Good), render.Percent(*app.SavingUSD / *app.InputUSD))
 	case len(app.Findings) > 0 && app.InputUSD == nil:

@@ -1,36 +1,40 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
 
 // countsReplay predicts reads from token counts and times alone. A call reads what its parent cached if that is still
-// alive. If not, it reads the prefix that sessions share, if any call to the model has kept that alive.
+// alive. If not, it reads the prefix that its agent's conversations share, if any of them has kept that alive.
 type countsReplay struct {
 	calls  []*call
-	idle   map[*call]time.Duration // since the call before to the same model
-	shared map[string]int64        // tokens that a model's conversations open with
+	agents map[*call]agent
+	idle   map[*call]time.Duration // since the call before of the same agent
 	held   float64                 // the share of a living parent's cache that calls really read
 }
 
+// agent is known, without bodies, by its model and the size of the prefix that its conversations share.
+type agent struct {
+	model  string
+	shared int64
+}
+
 func newCountsReplay(calls []*call) *countsReplay {
-	r := &countsReplay{calls: calls, idle: map[*call]time.Duration{}, shared: map[string]int64{}, held: 1}
-	last, openingReads := map[string]time.Time{}, map[string][]int64{}
+	calls = withLikelyParents(calls)
+	r := &countsReplay{calls: calls, agents: map[*call]agent{}, idle: map[*call]time.Duration{}, held: 1}
+	sizes, last := sharedSizes(calls), map[agent]time.Time{}
 	var offered, taken int64
 	for _, c := range calls {
-		r.idle[c], last[c.model.Name] = c.StartedAt.Sub(last[c.model.Name]), c.StartedAt
-		switch {
-		case !c.predictable():
-		case c.continuesCache() && c.gap() <= c.parent.lifetime():
-			offered, taken = offered+c.inherited(), taken+min(c.Usage.Read, c.inherited())
-		case r.idle[c] <= c.lifetime():
-			openingReads[c.model.Name] = append(openingReads[c.model.Name], c.Usage.Read)
+		a, known := r.agents[c.parent]
+		if !known || a.model != c.model.Name || c.readShared() {
+			a = agent{c.model.Name, c.sharedSize(sizes[c.model.Name])}
 		}
-	}
-	for model, reads := range openingReads {
-		slices.Sort(reads)
-		r.shared[model] = reads[len(reads)/2]
+		r.agents[c], r.idle[c], last[a] = a, c.StartedAt.Sub(last[a]), c.StartedAt
+		if c.predictable() && c.continuesCache() && c.gap() <= c.parent.lifetime() {
+			offered, taken = offered+c.inherited(), taken+min(c.Usage.Read, c.inherited())
+		}
 	}
 	if offered > 0 {
 		r.held = float64(taken) / float64(offered)
@@ -38,24 +42,82 @@ func newCountsReplay(calls []*call) *countsReplay {
 	return r
 }
 
+// withLikelyParents returns copies of the calls. Detection goes by the read where the log has no links, and after an
+// expiry there is none to go by, so it takes a parent that is safe to blame. For an estimate the likeliest is better:
+// the largest earlier prompt of the thread that fits.
+func withLikelyParents(calls []*call) []*call {
+	const depth = 32
+	copies, threads := make([]*call, len(calls)), map[uint64][]*call{}
+	copyOf := map[*call]*call{}
+	for i, original := range calls {
+		c := new(*original)
+		copies[i], copyOf[original], c.parent = c, c, cmp.Or(copyOf[c.parent], c.parent)
+		thread := threads[c.ThreadKey()]
+		if c.linkedByCounts() && (c.parent == nil || c.Usage.Read == 0 || c.Usage.Read != c.inherited()) {
+			least := c.Usage.Prompt() / 2
+			for _, other := range thread[max(0, len(thread)-depth):] {
+				size, recent := other.Usage.Prompt(), c.StartedAt.Sub(other.StartedAt) <= longTTL
+				if recent && other.model == c.model && other.measured() && size >= least && size <= c.Usage.Prompt() {
+					c.parent, least = other, size
+				}
+			}
+		}
+		if c.ThreadKey() != 0 {
+			threads[c.ThreadKey()] = append(thread, c)
+		}
+	}
+	return copies
+}
+
+// readShared reports whether a call read something, and yet cannot have read it from its own conversation.
+func (c *call) readShared() bool {
+	return c.Usage.Read > 0 && (c.Parent == "" || c.parent != nil && c.gap() > c.parent.lifetime() && c.Usage.Read < c.inherited())
+}
+
+// sharedSizes returns, by model and in order, the reads that were not of a parent's whole prompt.
+func sharedSizes(calls []*call) map[string][]int64 {
+	sizes := map[string][]int64{}
+	for _, c := range calls {
+		if c.predictable() && c.Usage.Read > 0 && (c.parent == nil || c.Usage.Read < c.inherited()) {
+			sizes[c.model.Name] = append(sizes[c.model.Name], c.Usage.Read)
+		}
+	}
+	for _, list := range sizes {
+		slices.Sort(list)
+	}
+	return sizes
+}
+
+// sharedSize is the shared prefix that the call read or, if it read none, the largest that fits it.
+func (c *call) sharedSize(sizes []int64) int64 {
+	if c.readShared() {
+		return c.Usage.Read
+	}
+	if fit, _ := slices.BinarySearch(sizes, c.Usage.Read+c.Usage.Written+1); fit > 0 {
+		return sizes[fit-1]
+	}
+	return 0
+}
+
 func (c *call) continuesCache() bool {
 	return c.parent != nil && c.parent.model.Name == c.model.Name && c.CompactedAt != c.Turn
 }
 
-// read predicts a call's read if entries live so long, or as long as they did for 0.
+// loggedLifetime is that of the entries that the call could read.
+func (c *call) loggedLifetime() time.Duration {
+	if c.parent != nil {
+		return c.parent.lifetime()
+	}
+	return c.lifetime()
+}
+
+// read predicts a call's read if entries live so long.
 func (r *countsReplay) read(c *call, lifetime time.Duration) int64 {
 	switch {
-	case lifetime > 0:
-	case c.parent != nil:
-		lifetime = c.parent.lifetime()
-	default:
-		lifetime = c.lifetime()
-	}
-	if c.continuesCache() && c.gap() <= lifetime {
+	case c.continuesCache() && c.gap() <= lifetime:
 		return c.inherited()
-	}
-	if r.idle[c] <= lifetime {
-		return min(r.shared[c.model.Name], c.Usage.Read+c.Usage.Written)
+	case r.idle[c] <= lifetime:
+		return min(r.agents[c].shared, c.Usage.Read+c.Usage.Written)
 	}
 	return 0
 }
@@ -63,24 +125,25 @@ func (r *countsReplay) read(c *call, lifetime time.Duration) int64 {
 func (r *countsReplay) fit() (fit Fit) {
 	for _, c := range r.calls {
 		if c.predictable() {
-			fit.add(c.Usage.Prompt(), c.Usage.Read, r.read(c, 0))
+			fit.add(c.Usage.Prompt(), c.Usage.Read, r.read(c, c.loggedLifetime()))
 		}
 	}
 	return fit
 }
 
-// cost moves each logged read by as much as the lifetime moves its prediction. Some of what a longer life keeps would
-// have broken for other reasons, as often as it does after short gaps.
+// cost keeps the logged read of each call whose prediction the lifetime does not move. Some of what a longer life
+// keeps would have broken for other reasons, as often as it does after short gaps.
 func (r *countsReplay) cost(lifetime time.Duration) (dollars float64) {
 	for _, c := range r.calls {
 		if !c.predictable() {
 			continue
 		}
-		change := float64(r.read(c, lifetime) - r.read(c, 0))
-		if change > 0 {
-			change *= r.held
+		read := c.Usage.Read
+		if was, now := r.read(c, c.loggedLifetime()), r.read(c, lifetime); now > was {
+			read += int64(r.held * float64(max(0, now-read)))
+		} else if now < was {
+			read = min(read, now)
 		}
-		read := min(max(c.Usage.Read+int64(change), 0), c.Usage.Read+c.Usage.Written)
 		cost, _ := c.costOn(c.model, withRead(c.logged(), read, lifetime == longTTL))
 		dollars += cost
 	}

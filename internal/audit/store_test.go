@@ -1,0 +1,89 @@
+package audit
+
+import (
+	"bytes"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cachewatch/cachewatch/ingest"
+	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+func storeOf(t testing.TB, config sim.Config) (*queries.Store, sim.Truth) {
+	t.Helper()
+	var log bytes.Buffer
+	truth, err := sim.Run(config, &log)
+	if err != nil {
+		t.Fatal(err)
+	}
+	store, err := queries.Open(t.Context(), filepath.Join(t.TempDir(), "store"), queries.Options{Write: true, Create: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = store.Close() })
+	if _, err := store.Ingest(t.Context(), queries.IngestOptions{Paths: []string{ingest.Stdin}, Read: ingest.Options{Stdin: &log}}); err != nil {
+		t.Fatal(err)
+	}
+	return store, truth
+}
+
+func TestEachLimitKeepsTheMostRecentCalls(t *testing.T) {
+	config := sim.OneFault(1, sim.Anthropic, sim.ClockInline)
+	config.OmitLabels = true
+	store, truth := storeOf(t, config)
+	const plenty = 1 << 30
+	for _, limits := range []queries.TrafficLimits{
+		{Calls: 60, Parts: plenty, TextBytes: plenty}, {Calls: plenty, Parts: 2000, TextBytes: plenty}, {Calls: plenty, Parts: plenty, TextBytes: 600_000},
+	} {
+		result, err := auditStore(t.Context(), store, queries.Filter{}, scope{1, limits})
+		if err != nil {
+			t.Fatal(err)
+		}
+		app := result.Apps[0]
+		if app.TotalCalls != truth.Requests || app.Calls < 40 || app.Calls > 70 || !app.Until.Equal(truth.Calls[truth.Requests-1].Time) {
+			t.Errorf("%+v: %d of %d calls, until %v", limits, app.Calls, app.TotalCalls, app.Until)
+		}
+		if len(app.Findings) != 1 || !app.Fit.Trusted {
+			t.Errorf("%+v: %d findings, and the replay is off by %.2f", limits, len(app.Findings), app.Fit.Error)
+		}
+	}
+}
+
+func TestSavingsAreRankedAndHoldNoPromptText(t *testing.T) {
+	store, _ := storeOf(t, sim.Config{Seed: 1, Apps: []sim.App{
+		sim.App{Name: "faulty", Sessions: 8}.With(sim.ClockInline, sim.FlagSection, sim.UserPath),
+		{Name: "healthy", Sessions: 8},
+		{Name: "idle", Sessions: 8, PauseRate: 0.9},
+	}})
+	savings, err := Savings(t.Context(), store, queries.Filter{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := map[string]string{}
+	for i, s := range savings {
+		found[s.Check] = s.App
+		text := s.Title + s.Remedy
+		if i > 0 && s.USD > savings[i-1].USD || s.App == "healthy" || strings.Contains(text, "Express") || strings.Contains(text, "assembled") {
+			t.Errorf("saving %d is %+v", i, s)
+		}
+	}
+	if found["system-date"] != "faulty" || found["flag-section"] != "faulty" || found["ttl"] != "idle" {
+		t.Errorf("found %v", found)
+	}
+}
+
+func BenchmarkAudit(b *testing.B) {
+	app := sim.App{Name: "agent", Sessions: 2000, InputTokens: 100, LookAlikes: sim.UsualLookAlikes()}
+	store, _ := storeOf(b, sim.Config{Seed: 1, Apps: []sim.App{app.With(sim.AgentList, sim.FlagSection, sim.UserPath, sim.ToolOrder)}})
+	for name, within := range map[string]scope{"thorough": thorough, "quick": quick} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := auditStore(b.Context(), store, queries.Filter{}, within); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
