@@ -74,11 +74,11 @@ func (c *call) readShared() bool {
 	return c.Usage.Read > 0 && (c.Parent == "" || c.parent != nil && c.gap() > c.parent.lifetime() && c.Usage.Read < c.inherited())
 }
 
-// sharedSizes returns, by model and in order, the reads that were not of a parent's whole prompt.
+// sharedSizes returns the sizes of the shared prefixes that were read, by model and in order.
 func sharedSizes(calls []*call) map[string][]int64 {
 	sizes := map[string][]int64{}
 	for _, c := range calls {
-		if c.predictable() && c.Usage.Read > 0 && (c.parent == nil || c.Usage.Read < c.inherited()) {
+		if c.predictable() && c.readShared() {
 			sizes[c.model.Name] = append(sizes[c.model.Name], c.Usage.Read)
 		}
 	}
