@@ -104,7 +104,7 @@ func dsn(path string, write bool) string {
 		return path + settings + "&access_mode=read_only"
 	}
 	// A commit that would checkpoint anyway skips the log, which saves writing each batch twice.
-	return path + settings + "&checkpoint_threshold=256KB&memory_limit=400MB"
+	return path + settings + "&checkpoint_threshold=1KB&auto_checkpoint_skip_wal_threshold=1000&memory_limit=400MB&threads=1&max_vacuum_tasks=0"
 }
 
 // acquire opens the file if it has been let go of.

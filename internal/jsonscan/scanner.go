@@ -152,7 +152,16 @@ func (s *Scanner) key() []byte {
 		s.unexpected()
 		return nil
 	}
-	key := s.Bytes()
+	data, end := s.data, s.pos+1
+	for end < len(data) && data[end] != '"' && data[end] != '\\' {
+		end++
+	}
+	key := data[s.pos+1 : end]
+	if end < len(data) && data[end] == '"' { // keys are short and nearly always plain
+		s.pos = end + 1
+	} else {
+		key = s.Bytes()
+	}
 	if s.Peek() != ':' {
 		s.unexpected()
 		return nil
@@ -195,12 +204,14 @@ func (s *Scanner) Raw() []byte {
 func (s *Scanner) quoted() []byte {
 	start := s.pos + 1
 	for at := start; ; at++ {
-		n := bytes.IndexByte(s.data[at:], '"')
-		if n < 0 {
-			s.Fail(ErrCutShort)
-			return nil
+		if at = skipToQuote(s.data, at); at == len(s.data) || s.data[at] != '"' {
+			n := bytes.IndexByte(s.data[at:], '"')
+			if n < 0 {
+				s.Fail(ErrCutShort)
+				return nil
+			}
+			at += n
 		}
-		at += n
 		slash := at
 		for s.data[slash-1] == '\\' {
 			slash--

@@ -2,6 +2,7 @@ package jsonscan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -72,12 +73,26 @@ func (s *Scanner) Int() (int64, bool) {
 	return int64(math.Round(f)), true
 }
 
+// mayRespell reports whether a string has \u or \/, which have other spellings. Backslashes are too common to stop
+// at, so it tests eight pairs of bytes at a time.
+func mayRespell(text []byte) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; len(text) > 8; text = text[8:] {
+		backslash, next := binary.LittleEndian.Uint64(text)^('\\'*ones), binary.LittleEndian.Uint64(text[1:])
+		u, slash := backslash|(next^('u'*ones)), backslash|(next^('/'*ones))
+		if ((u-ones)&^u|(slash-ones)&^slash)&highs != 0 { // one of them has a zero byte
+			return true
+		}
+	}
+	return bytes.Contains(text, []byte(`\u`)) || bytes.Contains(text, []byte(`\/`))
+}
+
 // AppendString appends the next value, a string, in its one canonical spelling: only what must be escaped is.
 func (s *Scanner) AppendString(dst []byte) []byte {
 	s.Peek()
 	start := s.pos
 	inner := s.quoted()
-	if s.err == nil && !bytes.Contains(inner, []byte(`\u`)) && !bytes.Contains(inner, []byte(`\/`)) && utf8.Valid(inner) {
+	if s.err == nil && !mayRespell(inner) && utf8.Valid(inner) {
 		return append(dst, s.data[start:s.pos]...)
 	}
 	if s.err == nil {

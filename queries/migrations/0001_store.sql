@@ -28,59 +28,60 @@ CREATE TABLE store_blocks (
     text VARCHAR USING COMPRESSION zstd
 );
 
+-- Each column names its compression, which spares DuckDB trying all the others on every write.
 CREATE TABLE store_calls (
-    key UBIGINT NOT NULL, -- hash of call_id, as the other *_key columns are of what they name
-    call_id VARCHAR NOT NULL,
-    started_at TIMESTAMP NOT NULL,
-    run BIGINT,           -- the ingest that brought the call
-    request_id VARCHAR,
-    request_key UBIGINT,
-    thread VARCHAR,
-    thread_key UBIGINT,   -- null unless the log gave the session id
-    link_key UBIGINT,     -- the parent that the log names
-    app VARCHAR,
-    app_version VARCHAR,
-    user_id VARCHAR,
-    model VARCHAR,
-    tier VARCHAR,
-    host VARCHAR,
-    account VARCHAR,
-    region VARCHAR,
-    deployment VARCHAR,
-    labels VARCHAR,
-    uncached_tokens BIGINT,
-    cache_read_tokens BIGINT,
-    cache_write_tokens BIGINT,
-    cache_write_long_tokens BIGINT,
-    output_tokens BIGINT,
+    key UBIGINT NOT NULL USING COMPRESSION uncompressed, -- hash of call_id, as the other *_key columns are of what they name
+    call_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    started_at TIMESTAMP NOT NULL USING COMPRESSION bitpacking,
+    run BIGINT USING COMPRESSION bitpacking, -- the ingest that brought the call
+    request_id VARCHAR USING COMPRESSION uncompressed,
+    request_key UBIGINT USING COMPRESSION uncompressed,
+    thread VARCHAR USING COMPRESSION dictionary,
+    thread_key UBIGINT USING COMPRESSION rle, -- null unless the log gave the session id
+    link_key UBIGINT USING COMPRESSION uncompressed, -- the parent that the log names
+    app VARCHAR USING COMPRESSION dictionary,
+    app_version VARCHAR USING COMPRESSION dictionary,
+    user_id VARCHAR USING COMPRESSION dictionary,
+    model VARCHAR USING COMPRESSION dictionary,
+    tier VARCHAR USING COMPRESSION dictionary,
+    host VARCHAR USING COMPRESSION dictionary,
+    account VARCHAR USING COMPRESSION dictionary,
+    region VARCHAR USING COMPRESSION dictionary,
+    deployment VARCHAR USING COMPRESSION dictionary,
+    labels VARCHAR USING COMPRESSION dictionary,
+    uncached_tokens BIGINT USING COMPRESSION bitpacking,
+    cache_read_tokens BIGINT USING COMPRESSION bitpacking,
+    cache_write_tokens BIGINT USING COMPRESSION bitpacking,
+    cache_write_long_tokens BIGINT USING COMPRESSION bitpacking,
+    output_tokens BIGINT USING COMPRESSION bitpacking,
     summed BOOLEAN,
-    first_prompt_tokens BIGINT,
-    first_read_tokens BIGINT,
-    last_prompt_tokens BIGINT,
-    ttft_ms BIGINT,
-    latency_ms BIGINT,
-    diagnosis VARCHAR,
-    facts BIGINT,
-    file VARCHAR,
-    line BIGINT,
+    first_prompt_tokens BIGINT USING COMPRESSION bitpacking,
+    first_read_tokens BIGINT USING COMPRESSION bitpacking,
+    last_prompt_tokens BIGINT USING COMPRESSION bitpacking,
+    ttft_ms BIGINT USING COMPRESSION bitpacking,
+    latency_ms BIGINT USING COMPRESSION bitpacking,
+    diagnosis VARCHAR USING COMPRESSION dictionary,
+    facts BIGINT USING COMPRESSION bitpacking,
+    file VARCHAR USING COMPRESSION dictionary,
+    line BIGINT USING COMPRESSION bitpacking,
     -- The body as block hashes, markers and settings. Each repeats the last, so zstd leaves little of it.
     layout BLOB USING COMPRESSION zstd,
-    parts BIGINT,         -- blocks in the layout
-    tip_key UBIGINT,
-    first_anchor_key UBIGINT,
-    last_anchor_key UBIGINT,
-    frozen BOOLEAN,       -- evidence has been pruned, so the verdict is not worked out again
+    parts BIGINT USING COMPRESSION bitpacking, -- blocks in the layout
+    tip_key UBIGINT USING COMPRESSION uncompressed,
+    first_anchor_key UBIGINT USING COMPRESSION uncompressed,
+    last_anchor_key UBIGINT USING COMPRESSION uncompressed,
+    frozen BOOLEAN, -- evidence has been pruned, so the verdict is not worked out again
     -- What detection works out:
-    session_id VARCHAR,
-    parent_call_id VARCHAR,
-    lineage_key UBIGINT,
-    turn BIGINT,
-    cacheable_tokens BIGINT,
-    lifetime_ms BIGINT,
-    compacted_at_turn BIGINT,
-    compactions BIGINT,
-    input_cost_usd DOUBLE,
-    cost_usd DOUBLE
+    session_id VARCHAR USING COMPRESSION dictionary,
+    parent_call_id VARCHAR USING COMPRESSION uncompressed,
+    lineage_key UBIGINT USING COMPRESSION rle,
+    turn BIGINT USING COMPRESSION bitpacking,
+    cacheable_tokens BIGINT USING COMPRESSION bitpacking,
+    lifetime_ms BIGINT USING COMPRESSION bitpacking,
+    compacted_at_turn BIGINT USING COMPRESSION bitpacking,
+    compactions BIGINT USING COMPRESSION bitpacking,
+    input_cost_usd DOUBLE USING COMPRESSION uncompressed,
+    cost_usd DOUBLE USING COMPRESSION uncompressed
 );
 
 CREATE TABLE store_breaks (
