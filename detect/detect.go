@@ -7,6 +7,7 @@ package detect
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -80,6 +81,27 @@ func Compare(a, b *Call) int {
 		return order
 	}
 	return cmp.Or(cmp.Compare(a.Usage.Prompt(), b.Usage.Prompt()), cmp.Compare(a.Key, b.Key))
+}
+
+// Sort puts calls in the order of Compare.
+func Sort(calls []*Call) {
+	type timed struct { // most comparisons then follow no pointer
+		at   int64
+		call *Call
+	}
+	order := make([]timed, len(calls))
+	for i, c := range calls {
+		order[i] = timed{c.StartedAt.UnixMicro(), c}
+	}
+	slices.SortFunc(order, func(a, b timed) int {
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
+		}
+		return Compare(a.call, b.call)
+	})
+	for i := range order {
+		calls[i] = order[i].call
+	}
 }
 
 // Settings are what a user can change about detection.

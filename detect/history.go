@@ -85,7 +85,7 @@ func (c *Call) routingKey() string {
 }
 
 // Needs returns the numbers by which the unsettled calls look up earlier ones. Link must be given the calls with such
-// a Key, the latest SessionDepth with such a ThreadKey, the latest MatchDepth with such a Tip or anchor, and all
+// a Key or Link, the latest SessionDepth with such a ThreadKey, the latest MatchDepth with such a Tip or anchor, and all
 // calls with bodies within the Horizon.
 func Needs(calls []*Call) []uint64 {
 	needs := map[uint64]bool{}

@@ -16,17 +16,17 @@ var caption = regexp.MustCompile(`^(?:[^{\["\s][^{"\n]*\n\s*)+`)
 func framingOf(start []byte) framing {
 	start = bytes.TrimLeft(start, " \t\r\n")
 	start = start[len(caption.Find(start[:min(len(start), 4096)])):]
-	if documentStart.Match(start[:min(len(start), 4096)]) || runsOn(start) {
+	line, _, _ := bytes.Cut(start, newline)
+	var isDocument bool
+	if s := jsonscan.New(line); s.Peek() == '{' && s.Raw() != nil {
+		isDocument = s.Peek() == '{' || s.Peek() == ',' // objects that run on, as Firehose writes them
+	} else {
+		isDocument = documentStart.Match(start[:min(len(start), 4096)])
+	}
+	if isDocument {
 		return &documentFraming{}
 	}
 	return lineFraming{}
-}
-
-// runsOn reports whether the first object is followed by a comma or by another on its line, as Firehose writes them.
-func runsOn(start []byte) bool {
-	line, _, _ := bytes.Cut(start, newline)
-	s := jsonscan.New(line)
-	return s.Peek() == '{' && s.Raw() != nil && (s.Peek() == '{' || s.Peek() == ',')
 }
 
 // documentFraming finds the objects in pretty-printed JSON, whether they stand in an array or one after another.

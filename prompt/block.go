@@ -46,11 +46,8 @@ type Block struct {
 	Cut  bool // the text carries a logger's mark of truncation
 }
 
-func newBlock(kind Kind, role Role, name, text string) *Block {
-	return &Block{
-		Hash: xxh3.HashStringSeed(text, xxh3.HashString(string(kind)+string(role))),
-		Kind: kind, Role: role, Name: name, Text: text, Size: len(text), Cut: looksCut(text, kind == Text),
-	}
+func hashOf(kind Kind, role Role, text []byte) uint64 {
+	return xxh3.HashSeed(text, xxh3.HashString(string(kind)+string(role)))
 }
 
 var (

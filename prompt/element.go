@@ -1,7 +1,9 @@
 package prompt
 
 import (
+	"bytes"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cachewatch/cachewatch/internal/jsonscan"
@@ -25,10 +27,11 @@ type mark struct {
 type elementReader struct {
 	canon
 	element
+	memo *memo
 }
 
-func readElement(section Section, raw []byte) (element, error) {
-	r := elementReader{element: element{counted: 1}}
+func (m *memo) readElement(section Section, raw []byte) (element, error) {
+	r := elementReader{element: element{counted: 1}, memo: m}
 	switch section {
 	case Tools:
 		r.tool(r.envelope(raw))
@@ -51,23 +54,24 @@ func (r *elementReader) takeMarker() {
 }
 
 func (r *elementReader) add(kind Kind, role Role, name string, fields envelope) {
-	size := 2
-	for _, m := range fields {
-		size += len(m.key) + len(m.raw) + 4
-	}
-	r.blocks = append(r.blocks, newBlock(kind, role, name, string(r.appendEnvelope(make([]byte, 0, size), fields))))
+	text := scratch.Get().(*[]byte)
+	*text = r.appendEnvelope((*text)[:0], fields)
+	r.blocks = append(r.blocks, r.memo.block(kind, role, name, *text))
+	scratch.Put(text)
 	r.takeMarker()
 }
 
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
 func (r *elementReader) addText(role Role, quoted []byte) {
 	s := jsonscan.New(quoted)
-	text, kind := s.String(), Text
+	text, kind := s.ValidBytes(), Text
 	r.done(s)
-	if role == RoleSystem && strings.HasPrefix(text, "x-anthropic-billing-header:") && !strings.Contains(strings.TrimSpace(text), "\n") {
+	if role == RoleSystem && bytes.HasPrefix(text, []byte("x-anthropic-billing-header:")) && bytes.IndexByte(bytes.TrimSpace(text), '\n') < 0 {
 		kind = Attribution
 	}
-	if text != "" {
-		r.blocks = append(r.blocks, newBlock(kind, role, "", text))
+	if len(text) > 0 {
+		r.blocks = append(r.blocks, r.memo.block(kind, role, "", text))
 	}
 	r.takeMarker()
 }

@@ -15,14 +15,14 @@ const memoBudget = 96 << 20
 // seen is an array element that has been read before, and the elements that have followed it.
 // A JSON object or string delimits itself, so input that starts with raw is that element, whatever comes after.
 type seen struct {
-	raw  string
+	raw  string // empty if it is not kept
 	next [4]atomic.Pointer[seen]
 	turn atomic.Uint32
 	element
 }
 
 func (e *seen) starts(input []byte) bool {
-	return e != nil && len(input) >= len(e.raw) && string(input[:len(e.raw)]) == e.raw
+	return e != nil && e.raw != "" && len(input) >= len(e.raw) && string(input[:len(e.raw)]) == e.raw
 }
 
 // memo lets a Parser step over the bytes it has seen, which are nearly all of a log, by comparing them.
@@ -67,7 +67,9 @@ func (m *memo) read(s *jsonscan.Scanner, section Section, previous *seen) *seen 
 		s.Fail(err)
 		return nil
 	}
-	previous.next[int(previous.turn.Add(1)-1)%len(previous.next)].Store(found)
+	if found.raw != "" {
+		previous.next[int(previous.turn.Add(1)-1)%len(previous.next)].Store(found)
+	}
 	return found
 }
 
@@ -79,24 +81,40 @@ func (m *memo) lookUp(section Section, raw []byte) (*seen, error) {
 	if found.starts(raw) {
 		return found, nil
 	}
-	read, err := readElement(section, raw)
+	read, err := m.readElement(section, raw)
 	if err != nil {
 		return nil, err
 	}
-	found = &seen{raw: string(raw), element: read}
-	const overhead = 200
-	size := len(raw) + overhead
+	// A message is marked only while it is the newest, so it is worth remembering only if it comes again.
+	if section == Messages && len(read.marks) > 0 && found == nil {
+		found = &seen{element: read}
+	} else {
+		found = &seen{raw: string(raw), element: read}
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for i, block := range found.blocks {
-		if known := m.blocks[block.Hash]; known != nil {
-			found.blocks[i] = known
-		} else {
-			m.blocks[block.Hash] = block
-			size += block.Size + overhead
-		}
-	}
 	m.byHash[hash] = found
-	m.size.Add(int64(size))
+	m.size.Add(int64(len(found.raw) + overhead))
 	return found, nil
+}
+
+// overhead is about what a remembered element or block takes beside its bytes.
+const overhead = 200
+
+// block returns the one Block with this content.
+func (m *memo) block(kind Kind, role Role, name string, content []byte) *Block {
+	hash := hashOf(kind, role, content)
+	m.mu.RLock()
+	known := m.blocks[hash]
+	m.mu.RUnlock()
+	if known != nil {
+		return known
+	}
+	text := string(content)
+	block := &Block{Hash: hash, Kind: kind, Role: role, Name: name, Text: text, Size: len(text), Cut: looksCut(text, kind == Text)}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.blocks[hash] = block
+	m.size.Add(int64(len(text) + overhead))
+	return block
 }

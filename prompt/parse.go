@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cachewatch/cachewatch/internal/jsonscan"
@@ -138,9 +139,18 @@ func (b *body) systemInstruction() {
 	}
 }
 
+var spareParts = sync.Pool{New: func() any { return new([]Part) }}
+
 // list reads an array of elements, or a single one in its place.
 func (b *body) list(section Section, into *list) {
 	previous, index := b.memo.head(section), int32(0)
+	// The parts are gathered in a spare slice and copied once, since they are most of what a body costs in memory.
+	spare := spareParts.Get().(*[]Part)
+	into.parts = append((*spare)[:0], into.parts...)
+	defer func() {
+		*spare, into.parts = into.parts, append([]Part(nil), into.parts...)
+		spareParts.Put(spare)
+	}()
 	add := func() {
 		read := b.memo.read(b.s, section, previous)
 		if read == nil {

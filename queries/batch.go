@@ -16,17 +16,19 @@ type limits struct {
 	text  int // bytes
 }
 
-var defaultLimits = limits{calls: 150_000, parts: 3_000_000, text: 64 << 20}
+var defaultLimits = limits{calls: 100_000, parts: 2_000_000, text: 64 << 20}
 
 // batch is what one transaction will write: calls, and the checkpoints that say they have been read.
 type batch struct {
 	calls       *callSet
 	blocks      blockSet
 	newBlocks   []*prompt.Block // in the order met, which compresses best
+	handedOn    int             // how many of those the writer has been given ahead of the batch
 	rejects     []ingest.Reject
 	checkpoints map[string]ingest.Checkpoint
 	parts, text int
 	since       time.Time // when it got its first content
+	first, last bool      // of the run
 }
 
 func newBatch() *batch {
@@ -40,6 +42,7 @@ func (b *batch) add(read *ingest.Batch, shaper *detect.Shaper) {
 		row.Call = detect.NewCall(c, shaper)
 		if c.Prompt != nil {
 			b.share(c.Prompt)
+			row.layout = encodeLayout(c.Prompt, row.Shape)
 		}
 		b.calls.add(row)
 	}

@@ -85,8 +85,8 @@ func (s *Store) LoadText(ctx context.Context, blocks []*prompt.Block) error {
 	return err
 }
 
-// saveBlocks stores the blocks that the store lacks. If it has been pruned, those whose text went are stored anew.
-func (s *Store) saveBlocks(ctx context.Context, blocks []*prompt.Block) error {
+// saveBlocks stores the blocks that the store lacks. With revive, those whose text was pruned are stored anew.
+func (s *Store) saveBlocks(ctx context.Context, blocks []*prompt.Block, revive bool) error {
 	if len(blocks) == 0 {
 		return nil
 	}
@@ -97,8 +97,10 @@ func (s *Store) saveBlocks(ctx context.Context, blocks []*prompt.Block) error {
 	if err := s.want(ctx, hashes); err != nil {
 		return err
 	}
-	if err := s.exec(ctx, "blocks_revive", nil); err != nil {
-		return err
+	if revive {
+		if err := s.exec(ctx, "blocks_revive", nil); err != nil {
+			return err
+		}
 	}
 	stored, err := blockHashesTable.load(ctx, s, "blocks_wanted", nil, func() *prompt.Block { return new(prompt.Block) })
 	if err != nil {

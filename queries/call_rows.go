@@ -19,7 +19,7 @@ type callRow struct {
 	frozen bool
 	cost   detect.Cost
 	priced bool
-	layout []byte // only between loading a row and decoding it
+	layout []byte // Prompt and Shape as they are stored, if that is at hand
 }
 
 func newCallRow() *callRow { return &callRow{Call: detect.Call{Call: new(ingest.Call)}} }
@@ -117,6 +117,9 @@ func (r *callRow) parts() driver.Value {
 func (r *callRow) encodedLayout() driver.Value {
 	if r.Prompt == nil {
 		return nil
+	}
+	if r.layout != nil {
+		return r.layout
 	}
 	return encodeLayout(r.Prompt, r.Shape)
 }

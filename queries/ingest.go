@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/cachewatch/cachewatch/detect"
@@ -19,7 +18,7 @@ type IngestOptions struct {
 	Shard ingest.Shard
 	// Configure may change the store's detection settings. The change is kept, and applies to stored calls too.
 	Configure func(*detect.Settings)
-	// Observe is told of each batch that is read, and of the size of all the files.
+	// Observe is told of each batch that is read, and of the size of all the files, on another goroutine.
 	Observe func(batch *ingest.Batch, totalBytes int64)
 
 	limits limits
@@ -41,6 +40,7 @@ type progress struct {
 	// Stale is the time from which stored calls have yet to be looked at, because they or earlier ones are new.
 	Stale    time.Time       `json:"stale,omitzero"`
 	Reprice  bool            `json:"reprice,omitzero"`
+	Pruned   bool            `json:"pruned,omitzero"`
 	Settings detect.Settings `json:"settings"`
 }
 
@@ -75,20 +75,15 @@ type ingestion struct {
 	Ingested
 	limits      limits
 	readOptions string
-	batch       *batch
-	shaper      detect.Shaper
 }
 
 // Ingest reads logs into the store and finds their breaks. It may be stopped at any moment: running it again gives
 // the result of one clean run. It lets other processes at the store whenever they ask.
 func (s *Store) Ingest(ctx context.Context, options IngestOptions) (Ingested, error) {
-	run := &ingestion{Store: s, limits: cmp.Or(options.limits, defaultLimits), batch: newBatch()}
+	run := &ingestion{Store: s, limits: cmp.Or(options.limits, defaultLimits), readOptions: describe(options.Read, options.Shard)}
 	err := run.configure(ctx, options.Configure)
 	if err == nil {
 		err = run.read(ctx, options)
-	}
-	if err == nil {
-		err = run.flush(ctx, true)
 	}
 	if err == nil {
 		err = run.catchUp(ctx)
@@ -99,6 +94,9 @@ func (s *Store) Ingest(ctx context.Context, options IngestOptions) (Ingested, er
 func (run *ingestion) configure(ctx context.Context, change func(*detect.Settings)) error {
 	if change == nil {
 		return nil
+	}
+	if err := run.acquire(ctx); err != nil {
+		return err
 	}
 	p, err := run.progress(ctx)
 	before := p.Settings
@@ -112,137 +110,41 @@ func (run *ingestion) configure(ctx context.Context, change func(*detect.Setting
 	return run.transact(ctx, func() error { return run.setMeta(ctx, "progress", p) })
 }
 
-// commitEvery bounds the work that a crash loses, and how long calls from a slow stream stay out of sight.
-const commitEvery = 10 * time.Second
-
-func (run *ingestion) read(ctx context.Context, options IngestOptions) error {
-	run.readOptions = describe(options.Read, options.Shard)
-	known, err := run.checkpoints(ctx, run.readOptions)
-	if err != nil {
-		return err
+// read writes what a collector gathers, while that goes on reading.
+func (run *ingestion) read(ctx context.Context, options IngestOptions) (err error) {
+	if run.db != nil { // else the store is yet to be made
+		if options.Read.Checkpoints, err = run.checkpoints(ctx, run.readOptions); err != nil {
+			return err
+		}
 	}
-	options.Read.Checkpoints = known
-	hasCalls := map[string]bool{}
 	reader, err := ingest.NewReader(options.Paths, options.Read)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	batches, total := readAhead(ctx, reader), reader.Size()
+	c := newCollector(options, run.limits)
+	go c.collect(ctx, reader)
+	defer func() {
+		cancel()
+		<-c.done
+		run.OtherShards, run.KnownFiles = c.otherShards, c.knownFiles
+	}()
 	tick := time.NewTicker(200 * time.Millisecond)
 	defer tick.Stop()
-	for err == nil {
+	for err = run.acquire(ctx); err == nil; err = cmp.Or(err, run.giveWay(ctx)) {
 		select {
-		case read, more := <-batches:
-			if !more {
-				return ctx.Err()
+		case blocks := <-c.blocks:
+			err = run.saveAhead(ctx, blocks)
+		case b := <-c.batches:
+			if err = run.save(ctx, b); b.last {
+				return err
 			}
-			// Only a file with calls gets a checkpoint, so that reading an empty log again is no more "all clear" than at first.
-			hasCalls[read.File] = hasCalls[read.File] || len(read.Calls) > 0
-			if at := read.Checkpoint; read.Outcome == ingest.Unchanged || (at != nil && known[at.Path].Path != "") {
-				run.KnownFiles = true
-			} else if !hasCalls[read.File] {
-				read.Checkpoint = nil
-			}
-			run.OtherShards += len(read.Calls)
-			read.Calls = slices.DeleteFunc(read.Calls, func(c *ingest.Call) bool { return !options.Shard.Holds(c) })
-			run.OtherShards -= len(read.Calls)
-			if options.Observe != nil {
-				options.Observe(read, total)
-			}
-			if run.batch.add(read, &run.shaper); run.batch.exceeds(run.limits) {
-				err = errors.Join(run.flush(ctx, false), run.giveWay(ctx))
-			}
+		case <-ctx.Done():
+			return ctx.Err()
 		case <-tick.C:
-			if since := run.batch.since; !since.IsZero() && time.Since(since) > commitEvery {
-				err = run.flush(ctx, false)
-			}
-			err = errors.Join(err, run.giveWay(ctx))
 		}
 	}
 	return err
-}
-
-func readAhead(ctx context.Context, reader *ingest.Reader) <-chan *ingest.Batch {
-	batches := make(chan *ingest.Batch, 16)
-	go func() {
-		defer close(batches)
-		for batch := range reader.Batches(ctx) {
-			select {
-			case batches <- batch:
-			case <-ctx.Done():
-			}
-		}
-	}()
-	return batches
-}
-
-// flush writes the batch in one transaction.
-func (run *ingestion) flush(ctx context.Context, last bool) error {
-	b := run.batch
-	if b.empty() {
-		return nil
-	}
-	run.batch = newBatch()
-	if err := run.acquire(ctx); err != nil {
-		return err
-	}
-	return run.transact(ctx, func() error {
-		if err := run.saveCalls(ctx, b, last); err != nil {
-			return err
-		}
-		if err := run.saveRejects(ctx, b.rejects); err != nil {
-			return err
-		}
-		return run.saveCheckpoints(ctx, b.checkpoints, run.readOptions)
-	})
-}
-
-func (run *ingestion) saveCalls(ctx context.Context, b *batch, last bool) error {
-	p, err := run.progress(ctx)
-	if err != nil || len(b.calls.rows) == 0 {
-		return err
-	}
-	fresh, added, wasEmpty := b.calls.rows, len(b.calls.rows), p.Runs == 0
-	if !wasEmpty {
-		if fresh, added, err = run.reconcile(ctx, b.calls); err != nil {
-			return err
-		}
-	}
-	run.NewCalls, run.KnownCalls = run.NewCalls+added, run.KnownCalls+len(b.calls.rows)-added
-	if len(fresh) == 0 {
-		return nil
-	}
-	if run.Run == 0 {
-		p.Runs++
-		run.Run = p.Runs
-	}
-	for _, r := range fresh {
-		r.run = run.Run
-		p.staleFrom(r.StartedAt)
-	}
-	if err := run.saveBlocks(ctx, b.newBlocks); err != nil {
-		return err
-	}
-	// Calls that can be looked at before they are written are written once. That is the usual case.
-	if last {
-		w, err := run.windowFrom(ctx, p.Stale, limits{calls: run.limits.calls - len(fresh), parts: run.limits.parts - b.parts})
-		if err != nil {
-			return err
-		}
-		if w.Until.IsZero() {
-			w.noPast = wasEmpty
-			if err := run.detectWindow(ctx, w, fresh, detect.New(p.Settings)); err != nil {
-				return err
-			}
-			p.Stale = time.Time{}
-		}
-	}
-	if err := callsTable.appendRows(run.Store, fresh); err != nil {
-		return err
-	}
-	return run.setMeta(ctx, "progress", p)
 }
 
 // catchUp looks at stored calls, a window at a time, until none is stale.

@@ -41,7 +41,14 @@ func (s *Store) Prune(ctx context.Context, options PruneOptions) (pruned Pruned,
 	if err := errors.Join((&ingestion{Store: s, limits: defaultLimits}).catchUp(ctx), s.acquire(ctx)); err != nil {
 		return pruned, err
 	}
-	err = s.transact(ctx, func() (err error) {
+	err = s.transact(ctx, func() error {
+		p, err := s.progress(ctx)
+		if p.Pruned = true; err != nil {
+			return err
+		}
+		if err := s.setMeta(ctx, "progress", p); err != nil {
+			return err
+		}
 		if err := s.exec(ctx, "prune_freeze", options.BodiesBefore.UTC()); err != nil {
 			return err
 		}

@@ -20,10 +20,12 @@ var ErrNoStore = errors.New("no store")
 
 // Options says how to open a store.
 type Options struct {
-	Write   bool
-	Create  bool                // with Write: make the store if there is none
-	Wait    time.Duration       // how long to wait for another process to let go of the file
-	Waiting func(holder string) // called once if there is a wait; may be nil
+	Write  bool
+	Create bool // with Write: make the store if there is none
+	// ToIngest leaves making the store to Ingest, which reads logs meanwhile. It must be the first method called.
+	ToIngest bool
+	Wait     time.Duration       // how long to wait for another process to let go of the file
+	Waiting  func(holder string) // called once if there is a wait; may be nil
 }
 
 // Store is an open store. DuckDB lets in one writing process or many reading ones, so close it soon.
@@ -34,6 +36,7 @@ type Store struct {
 	options Options
 	db      *sql.DB // nil while the file is let go of
 	conn    *sql.Conn
+	tuning  tuning // of the connection
 }
 
 // Open opens the store at path, and migrates it if an earlier version wrote it.
@@ -44,12 +47,11 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	}
 	s := &Store{path: path, options: options}
 	switch _, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist) && options.Create:
-		if err := create(path); err != nil {
-			return nil, fmt.Errorf("cannot create the store %s: %w", path, err)
-		}
-	case errors.Is(err, fs.ErrNotExist):
+	case !errors.Is(err, fs.ErrNotExist):
+	case !options.Create:
 		return nil, fmt.Errorf("%w at %s", ErrNoStore, path)
+	case options.ToIngest:
+		return s, nil
 	}
 	if err := s.acquire(ctx); err != nil {
 		return nil, err
@@ -72,7 +74,7 @@ func (s *Store) Close() error {
 		return nil
 	}
 	err := errors.Join(s.conn.Close(), s.db.Close())
-	s.db, s.conn = nil, nil
+	s.db, s.conn, s.tuning = nil, nil, tuning{}
 	return err
 }
 
@@ -103,8 +105,9 @@ func dsn(path string, write bool) string {
 	if !write {
 		return path + settings + "&access_mode=read_only"
 	}
-	// A commit that would checkpoint anyway skips the log, which saves writing each batch twice.
-	return path + settings + "&checkpoint_threshold=1KB&auto_checkpoint_skip_wal_threshold=1000&memory_limit=400MB&threads=1&max_vacuum_tasks=0"
+	// A commit that checkpoints skips the log, which saves writing each batch twice. Merging row groups rewrites
+	// old data, so it is left to the ingests that need it (see tune.sql).
+	return path + settings + "&checkpoint_threshold=4KB&auto_checkpoint_skip_wal_threshold=4000&max_vacuum_tasks=0&memory_limit=400MB"
 }
 
 // acquire opens the file if it has been let go of.
@@ -114,6 +117,11 @@ func (s *Store) acquire(ctx context.Context) error {
 	}
 	if strings.ContainsAny(s.path, "?#") {
 		return fmt.Errorf("cannot open the store %s: DuckDB's driver takes no ? or # in a path", s.path)
+	}
+	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) && s.options.Create {
+		if err := create(s.path); err != nil {
+			return fmt.Errorf("cannot create the store %s: %w", s.path, err)
+		}
 	}
 	if err := s.connectWhenFree(ctx, s.options.Write); err != nil {
 		return err

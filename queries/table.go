@@ -75,9 +75,17 @@ func (t table[T]) appendRows(s *Store, rows []*T) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	columns := slices.DeleteFunc(slices.Clone(t.columns), func(c column[T]) bool {
-		return !slices.ContainsFunc(rows, func(row *T) bool { return c.get(row) != nil })
-	})
+	var columns []column[T]
+	unused := slices.Clone(t.columns)
+	for _, row := range rows {
+		unused = slices.DeleteFunc(unused, func(c column[T]) bool {
+			used := c.get(row) != nil
+			if used {
+				columns = append(columns, c)
+			}
+			return used
+		})
+	}
 	return wrap(t.name, s.conn.Raw(func(conn any) error {
 		appender, err := duckdb.NewAppenderWithColumns(conn.(driver.Conn), "", "", t.name, namesOf(columns))
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 // window is a span of time whose calls fit in memory. A zero Until means to the end.
 type window struct {
 	From, Until time.Time
-	noPast      bool // the store has no calls at all
+	alone       bool // no stored call has anything to do with the fresh ones
 }
 
 // The templates ask how far back detection looks.
@@ -43,7 +43,7 @@ func (run *ingestion) detectWindow(ctx context.Context, w window, fresh []*callR
 	run.Detected = true
 	var stored, earlier []*callRow
 	var err error
-	if !w.noPast {
+	if !w.alone {
 		if stored, err = run.loadCalls(ctx, "calls_in_window", w); err != nil {
 			return err
 		}
@@ -52,13 +52,13 @@ func (run *ingestion) detectWindow(ctx context.Context, w window, fresh []*callR
 	for i, r := range stored {
 		before[i], r.Settled = *r, r.frozen
 	}
-	if !w.noPast {
+	if !w.alone {
 		if earlier, err = run.loadContext(ctx, w, callsOf(stored, fresh)); err != nil {
 			return err
 		}
 	}
 	calls := callsOf(earlier, stored, fresh)
-	slices.SortFunc(calls, detect.Compare)
+	detect.Sort(calls)
 	linked := detector.Link(calls)
 
 	for _, r := range slices.Concat(stored, fresh) {

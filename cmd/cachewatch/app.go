@@ -40,7 +40,7 @@ func (a *app) storePath() string {
 var (
 	toRead   = queries.Options{}
 	toChange = queries.Options{Write: true}
-	toCreate = queries.Options{Write: true, Create: true}
+	toCreate = queries.Options{Write: true, Create: true, ToIngest: true}
 )
 
 // withStore holds the store only while work runs, so that a pager on the output keeps nobody waiting.

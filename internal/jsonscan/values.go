@@ -41,14 +41,17 @@ func isBadUnicode(err error) bool {
 	return strings.Contains(err.Error(), "UTF-8") || strings.Contains(err.Error(), "surrogate")
 }
 
-// String is Bytes as valid UTF-8.
-func (s *Scanner) String() string {
+// ValidBytes is Bytes as valid UTF-8.
+func (s *Scanner) ValidBytes() []byte {
 	text := s.Bytes()
 	if utf8.Valid(text) {
-		return string(text)
+		return text
 	}
-	return string([]rune(string(text)))
+	return []byte(string(bytes.Runes(text)))
 }
+
+// String is ValidBytes as a string.
+func (s *Scanner) String() string { return string(s.ValidBytes()) }
 
 // Bool reports whether the next value is true.
 func (s *Scanner) Bool() bool { return string(s.Raw()) == "true" }

@@ -4,6 +4,8 @@ CREATE OR REPLACE TEMP TABLE wanted AS
 WITH earlier AS NOT MATERIALIZED (SELECT * FROM store_calls WHERE started_at < {{bind .From}})
 SELECT key FROM earlier WHERE key IN (SELECT key FROM wanted)
 UNION
+SELECT key FROM earlier WHERE link_key IN (SELECT key FROM wanted) AND started_at >= {{bind .Horizon}}
+UNION
 SELECT key FROM earlier WHERE parts IS NOT NULL AND started_at >= {{bind .Horizon}}
 UNION
 SELECT key FROM earlier WHERE thread_key IN (SELECT key FROM wanted)
