@@ -33,7 +33,8 @@ type Call struct {
 	// Settled means that Standing is already known. Link leaves such a call alone and uses it only as context.
 	Settled bool
 
-	model *provider.Model
+	model    *provider.Model
+	children []*Call // so far, oldest first
 }
 
 // NewCall prepares a logged call for Link. The blocks of its prompt must have their text.

@@ -15,7 +15,6 @@ type history struct {
 	byAnchor index
 	byStatic index            // within a cache
 	byBand   map[uint64]*Call // within a cache: the latest call whose static sketch has the band
-	children index            // by the parent's key
 
 	prefixes []uint64 // scratch
 }
@@ -37,7 +36,7 @@ func (x index) latest(key uint64, most int) []*Call {
 func newHistory(size int) *history {
 	return &history{
 		byKey: make(map[uint64]*Call, size), byThread: index{}, byTip: index{}, byAnchor: index{}, byStatic: index{},
-		byBand: map[uint64]*Call{}, children: make(index, size),
+		byBand: map[uint64]*Call{},
 	}
 }
 
@@ -47,7 +46,9 @@ func (h *history) add(c *Call) {
 	}
 	h.byKey[c.Key] = c
 	h.byThread.add(c.ThreadKey(), c)
-	h.children.add(KeyOf(c.Parent), c)
+	if parent := h.byKey[KeyOf(c.Parent)]; parent != nil {
+		parent.children = append(parent.children, c)
+	}
 	if c.Shape == nil {
 		return
 	}
@@ -64,7 +65,7 @@ func (h *history) add(c *Call) {
 
 func (h *history) thread(c *Call) []*Call { return h.byThread.latest(c.ThreadKey(), SessionDepth) }
 
-func (h *history) childless(c *Call) bool { return len(h.children[c.Key]) == 0 }
+func (c *Call) childless() bool { return len(c.children) == 0 }
 
 // cacheKey is equal for calls that could share a prefix. A release is expected to start cold, so the version is in it.
 func (c *Call) cacheKey() (key uint64) {

@@ -32,14 +32,14 @@ func (d *Detector) Link(calls []*Call) Linked {
 	h := newHistory(len(calls))
 	suspects := map[*Call]*Suspect{}
 	for _, c := range calls {
-		c.model = d.catalog.Model(c.Model)
+		c.model, c.children = d.catalog.Model(c.Model), nil
 		if !c.Settled {
 			parent, compacted := d.parentOf(h, c)
 			c.Standing = standingOf(c, parent, compacted)
 			if s := d.suspect(h, c, parent, compacted); s != nil {
 				suspects[c], linked.Suspects = s, append(linked.Suspects, s)
 			}
-			for _, side := range h.sideCalls(c, parent) {
+			for _, side := range sideCalls(c, parent) {
 				if s := suspects[side]; s != nil {
 					s.fork = true
 				} else if side.Settled {
@@ -65,7 +65,7 @@ func (d *Detector) parentOf(h *history, c *Call) (parent *Call, compacted bool) 
 	case c.Prompt == nil && compacted && len(thread) > 0:
 		return thread[len(thread)-1], true
 	case c.Prompt == nil:
-		return cmp.Or(d.parentByCounts(h, c, thread), c.standIn(thread)), compacted
+		return cmp.Or(d.parentByCounts(c, thread), c.standIn(thread)), compacted
 	case c.Prompt.PreviousResponseID != "":
 		return nil, false
 	}
@@ -76,7 +76,7 @@ func (d *Detector) parentOf(h *history, c *Call) (parent *Call, compacted bool) 
 		}
 	}
 	if parent == nil && c.Shape.Answers > 0 {
-		parent = d.parentByCounts(h, c, withoutBodies(h.thread(c)))
+		parent = d.parentByCounts(c, withoutBodies(h.thread(c)))
 	}
 	return parent, compacted
 }
@@ -153,12 +153,12 @@ func (d *Detector) suspect(h *history, c, parent *Call, compacted bool) *Suspect
 	return &Suspect{
 		Call: c, Previous: parent, compacted: compacted,
 		racing: repeats && !compacted && c.StartedAt.Before(parent.answeringAt()),
-		fork:   c.Facts.Has(ingest.Forked) || (!compacted && len(h.recentChildren(parent, c)) > 0),
+		fork:   c.Facts.Has(ingest.Forked) || (!compacted && len(parent.recentChildren(c)) > 0),
 	}
 }
 
-func (h *history) recentChildren(parent, asOf *Call) []*Call {
-	children := h.children.latest(parent.Key, MatchDepth)
+func (c *Call) recentChildren(asOf *Call) []*Call {
+	children := c.children[max(0, len(c.children)-MatchDepth):]
 	for len(children) > 0 && asOf.StartedAt.Sub(children[0].StartedAt) > Horizon {
 		children = children[1:]
 	}
@@ -167,11 +167,11 @@ func (h *history) recentChildren(parent, asOf *Call) []*Call {
 
 // sideCalls returns the parent's earlier children that changed its tools or system prompt, now that c, which keeps
 // them, shows that the conversation itself did not.
-func (h *history) sideCalls(c, parent *Call) (side []*Call) {
+func sideCalls(c, parent *Call) (side []*Call) {
 	if parent == nil || parent.Shape == nil || c.Shape == nil || c.Shape.Static != parent.Shape.Static {
 		return nil
 	}
-	for _, child := range h.recentChildren(parent, c) {
+	for _, child := range parent.recentChildren(c) {
 		if child.Shape != nil && child.Shape.Static != parent.Shape.Static {
 			side = append(side, child)
 		}

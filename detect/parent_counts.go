@@ -4,7 +4,7 @@ import "slices"
 
 // parentByCounts picks a parent among a thread's calls from token counts alone: a parent's prompt is no larger than
 // its child's, and a healthy child reads about that much. Only a call that nothing has continued yet is ever blamed.
-func (d *Detector) parentByCounts(h *history, c *Call, thread []*Call) *Call {
+func (d *Detector) parentByCounts(c *Call, thread []*Call) *Call {
 	if !c.Usage.HasInput {
 		return nil
 	}
@@ -13,7 +13,7 @@ func (d *Detector) parentByCounts(h *history, c *Call, thread []*Call) *Call {
 		if other.Usage.Prompt() > c.promptTokens() || !other.Usage.HasInput {
 			continue
 		}
-		open := h.childless(other)
+		open := other.childless()
 		switch {
 		case open && c.readAllOf(other):
 			return other

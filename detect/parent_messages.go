@@ -145,7 +145,7 @@ func (h *history) editedOpening(c *Call) *Call {
 	}
 	own := hashesOf(c.Prompt.Messages)
 	return best(candidates, func(other *Call) float64 {
-		if other.Shape == nil || other.Shape.Tip == 0 || other.Shape.Answers > 0 || !h.childless(other) || !other.Shape.nearlySame(c.Shape) {
+		if other.Shape == nil || other.Shape.Tip == 0 || other.Shape.Answers > 0 || !other.childless() || !other.Shape.nearlySame(c.Shape) {
 			return 0
 		}
 		score := other.Shape.openingShared(c.Shape)

@@ -20,12 +20,12 @@ var claudeCodeFormat = format{
 		return has(record, "sessionId", "type") && (has(record, "parentUuid") || has(record, "message.usage"))
 	},
 	sequential: true,
-	newReader:  func(string) reader { return &claudeCodeReader{trails: map[uint64]trail{}} },
+	newReader:  func(string) reader { return new(claudeCodeReader) },
 }
 
 type claudeCodeReader struct {
-	trails   map[uint64]trail // by the hash of an entry's uuid
-	open     *Call            // the latest call, which further lines may still repeat
+	trails   trailIndex
+	open     *Call // the latest call, which further lines may still repeat
 	requests claudeCodeRequests
 	// The strings of the line before, which the next one nearly always repeats.
 	session, version, thread string
@@ -61,7 +61,7 @@ func (r *claudeCodeReader) read(line []byte, out *sink) error {
 		}
 	}
 	if len(e.uuid) > 0 {
-		r.trails[xxh3.Hash(e.uuid)] = at
+		r.trails.add(xxh3.Hash(e.uuid), at)
 	}
 	return err
 }
@@ -71,7 +71,7 @@ func (r *claudeCodeReader) trailTo(e *claudeCodeEntry) trail {
 	if len(parent) == 0 {
 		parent = e.logicalParent
 	}
-	at := r.trails[xxh3.Hash(parent)]
+	at := r.trails.find(xxh3.Hash(parent))
 	switch {
 	case string(e.subtype) == "compact_boundary" || e.summary:
 		at.facts = at.facts&^Opens | Compacted

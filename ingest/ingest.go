@@ -113,6 +113,12 @@ func (r *Reader) Size() (size int64) {
 	return size
 }
 
+// Reserve takes a core from the reading until release is called, for a consumer that must not fall behind.
+func (r *Reader) Reserve() (release func()) {
+	r.cores <- struct{}{}
+	return func() { <-r.cores }
+}
+
 // pending is a batch that a worker may still be filling.
 type pending struct {
 	*Batch

@@ -30,3 +30,31 @@ func (t trail) link(c *Call, copied bool) trail {
 func derivedID(parts ...any) string {
 	return fmt.Sprintf("call_%x", xxh3.Hash128(fmt.Appendln(nil, parts...)).Bytes())[:29]
 }
+
+// trailIndex finds the trail of an entry by the hash of its id. An entry nearly always follows the one before it,
+// so the map is brought up to date only when one does not.
+type trailIndex struct {
+	recent []indexedTrail
+	older  map[uint64]trail
+}
+
+type indexedTrail struct {
+	key uint64
+	trail
+}
+
+func (x *trailIndex) add(key uint64, t trail) { x.recent = append(x.recent, indexedTrail{key, t}) }
+
+func (x *trailIndex) find(key uint64) trail {
+	if last := len(x.recent) - 1; last >= 0 && x.recent[last].key == key {
+		return x.recent[last].trail
+	}
+	if x.older == nil {
+		x.older = map[uint64]trail{}
+	}
+	for _, entry := range x.recent {
+		x.older[entry.key] = entry.trail
+	}
+	x.recent = x.recent[:0]
+	return x.older[key]
+}

@@ -31,8 +31,8 @@ type batch struct {
 	first, last bool      // of the run
 }
 
-func newBatch() *batch {
-	return &batch{calls: newCallSet(), blocks: blockSet{}, checkpoints: map[string]ingest.Checkpoint{}}
+func newBatch(expectedCalls int) *batch {
+	return &batch{calls: newCallSet(expectedCalls), blocks: blockSet{}, checkpoints: map[string]ingest.Checkpoint{}}
 }
 
 func (b *batch) add(read *ingest.Batch, shaper *detect.Shaper) {
@@ -94,7 +94,7 @@ func (s *Store) reconcile(ctx context.Context, calls *callSet) (changed []*callR
 	if err != nil {
 		return nil, 0, err
 	}
-	stored := newCallSet()
+	stored := newCallSet(len(rows))
 	for _, r := range rows {
 		stored.add(r)
 	}

@@ -41,7 +41,7 @@ const (
 func newCollector(options IngestOptions, limits limits) *collector {
 	c := &collector{
 		blocks: make(chan []*prompt.Block), batches: make(chan *batch), done: make(chan struct{}),
-		options: options, limits: limits, batch: newBatch(),
+		options: options, limits: limits, batch: newBatch(0),
 	}
 	c.batch.first = true
 	return c
@@ -67,7 +67,7 @@ func (c *collector) collect(ctx context.Context, reader *ingest.Reader) {
 			case c.batches <- b:
 			case <-ctx.Done():
 			}
-			c.batch, c.handedText = newBatch(), 0
+			c.batch, c.handedText = newBatch(0), 0
 			c.batch.last = last
 		}
 	}
@@ -109,9 +109,10 @@ func (c *collector) offerBatch() {
 	if c.batch.parts > 0 || len(c.batch.calls.rows) < worthyCalls {
 		return
 	}
+	calls := len(c.batch.calls.rows)
 	select {
 	case c.batches <- c.batch:
-		c.batch = newBatch()
+		c.batch = newBatch(calls)
 	default:
 	}
 }

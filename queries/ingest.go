@@ -134,9 +134,13 @@ func (run *ingestion) read(ctx context.Context, options IngestOptions) (err erro
 	for err = run.acquire(ctx); err == nil; err = cmp.Or(err, run.giveWay(ctx)) {
 		select {
 		case blocks := <-c.blocks:
+			release := reader.Reserve()
 			err = run.saveAhead(ctx, blocks)
+			release()
 		case b := <-c.batches:
-			if err = run.save(ctx, b); b.last {
+			release := reader.Reserve()
+			err = run.save(ctx, b)
+			if release(); b.last {
 				return err
 			}
 		case <-ctx.Done():

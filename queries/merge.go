@@ -17,7 +17,9 @@ type callSet struct {
 	byRequest map[uint64]int
 }
 
-func newCallSet() *callSet { return &callSet{byKey: map[uint64]int{}, byRequest: map[uint64]int{}} }
+func newCallSet(size int) *callSet {
+	return &callSet{byKey: make(map[uint64]int, size), byRequest: make(map[uint64]int, size)}
+}
 
 func knownByRequest(r *callRow) bool { return r.ID == r.RequestID }
 

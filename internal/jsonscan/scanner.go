@@ -7,9 +7,11 @@ package jsonscan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"iter"
+	"math/bits"
 )
 
 // MaxDepth is the deepest nesting that a Scanner accepts.
@@ -153,8 +155,13 @@ func (s *Scanner) key() []byte {
 		return nil
 	}
 	data, end := s.data, s.pos+1
-	for end < len(data) && data[end] != '"' && data[end] != '\\' {
-		end++
+	for end+8 <= len(data) {
+		word := binary.LittleEndian.Uint64(data[end:])
+		if found := zeroBytes(word^('"'*ones)) | zeroBytes(word^('\\'*ones)); found != 0 {
+			end += bits.TrailingZeros64(found) / 8
+			break
+		}
+		end += 8
 	}
 	key := data[s.pos+1 : end]
 	if end < len(data) && data[end] == '"' { // keys are short and nearly always plain
@@ -170,6 +177,11 @@ func (s *Scanner) key() []byte {
 	s.Peek()
 	return key
 }
+
+const ones = 0x0101010101010101
+
+// zeroBytes sets a bit in the lowest byte of word that is zero, and none below it.
+func zeroBytes(word uint64) uint64 { return (word - ones) &^ word & (0x80 * ones) }
 
 // Skip steps over the next value.
 func (s *Scanner) Skip() {

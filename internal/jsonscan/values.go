@@ -79,11 +79,9 @@ func (s *Scanner) Int() (int64, bool) {
 // mayRespell reports whether a string has \u or \/, which have other spellings. Backslashes are too common to stop
 // at, so it tests eight pairs of bytes at a time.
 func mayRespell(text []byte) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; len(text) > 8; text = text[8:] {
 		backslash, next := binary.LittleEndian.Uint64(text)^('\\'*ones), binary.LittleEndian.Uint64(text[1:])
-		u, slash := backslash|(next^('u'*ones)), backslash|(next^('/'*ones))
-		if ((u-ones)&^u|(slash-ones)&^slash)&highs != 0 { // one of them has a zero byte
+		if zeroBytes(backslash|(next^('u'*ones)))|zeroBytes(backslash|(next^('/'*ones))) != 0 {
 			return true
 		}
 	}
