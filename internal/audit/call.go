@@ -15,8 +15,8 @@ type call struct {
 	*detect.Call
 	model  *provider.Model
 	parent *call // nil if it has none, or that one is not audited
-	// warmedEarlier means that it read what a call from before the audited ones had cached.
-	warmedEarlier bool
+	// cutOff means that it builds on a call from before the audited ones, whose cache no replay knows.
+	cutOff bool
 
 	// The rest is set if it has a body with a prefix.
 	prefix   *prefix
@@ -30,6 +30,11 @@ func prepare(logged []*detect.Call, catalog *provider.Catalog) []*call {
 	for _, l := range logged {
 		if !l.Facts.Has(ingest.Aggregate) {
 			c := &call{Call: l, model: catalog.Model(l.Model), parent: byID[l.Parent]}
+			c.cutOff = c.parent == nil && l.Parent != ""
+			// By counts alone, a small side call to another model can pass for a parent.
+			if p := c.parent; p != nil && c.linkedByCounts() && p.model.Name != c.model.Name && 2*p.Usage.Prompt() < c.Usage.Prompt() {
+				c.parent = nil
+			}
 			calls, byID[l.ID] = append(calls, c), c
 		}
 	}
@@ -39,10 +44,7 @@ func prepare(logged []*detect.Call, catalog *provider.Catalog) []*call {
 // measured reports whether the call's counts are those of one prompt, and tell what was cached.
 func (c *call) measured() bool { return c.Usage.HasInput && c.Usage.HasCache && !c.Usage.Summed }
 
-// predictable is false for a call that builds on one outside the audit, whose cache no replay knows.
-func (c *call) predictable() bool {
-	return c.measured() && !c.warmedEarlier && (c.parent != nil || c.Parent == "")
-}
+func (c *call) predictable() bool { return c.measured() && !c.cutOff }
 
 // linkedByCounts reports whether nothing but token counts says which call this one continues.
 func (c *call) linkedByCounts() bool {

@@ -103,9 +103,6 @@ func TestTTLChoice(t *testing.T) {
 			t.Run(test.name+" by "+method, func(t *testing.T) {
 				with := func(ttl time.Duration) sim.Config {
 					app := sim.App{Name: "agent", Sessions: 30, PauseRate: test.pauses, TTL: ttl, LookAlikes: sim.UsualLookAlikes()}
-					if method == "usage" { // counts show a shared prefix, such as the subagent's, only once it has been read
-						app.Sessions = 120
-					}
 					return sim.Config{Seed: 3, Duration: test.over, Apps: []sim.App{app}, OmitBodies: method == "usage"}
 				}
 				ttl := simulate(t, with(test.current)).audit().TTL

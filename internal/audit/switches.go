@@ -12,9 +12,7 @@ func modelSwitches(calls []*call) []Switch {
 	switches, stretches := []Switch{}, map[*call]stretch{}
 	for _, c := range calls {
 		s, continued := stretches[c.parent]
-		// By counts alone, a small side call to another model can pass for a parent.
-		doubtful := continued && c.linkedByCounts() && c.model.Name != c.parent.model.Name && 2*c.parent.Usage.Prompt() < c.Usage.Prompt()
-		if !continued || doubtful || c.parent.Session != c.Session {
+		if !continued || c.parent.Session != c.Session {
 			stretches[c] = stretch{c.model, -1}
 			continue
 		}

@@ -71,7 +71,7 @@ func withLikelyParents(calls []*call) []*call {
 
 // readShared reports whether a call read something, and yet cannot have read it from its own conversation.
 func (c *call) readShared() bool {
-	return c.Usage.Read > 0 && (c.Parent == "" || c.parent != nil && c.gap() > c.parent.lifetime() && c.Usage.Read < c.inherited())
+	return c.Usage.Read > 0 && !c.cutOff && (c.parent == nil || c.gap() > c.parent.lifetime() && c.Usage.Read < c.inherited())
 }
 
 // sharedSizes returns the sizes of the shared prefixes that were read, by model and in order.

@@ -32,7 +32,7 @@ func newWhatIf(calls []*call) *whatIf {
 			continue
 		}
 		w.calls = append(w.calls, c)
-		c.warmedEarlier = c == c.prefix.layout.calls[0] && c.parent == nil && c.Usage.Read > 0
+		c.cutOff = c.cutOff || c == c.prefix.layout.calls[0] && c.parent == nil && c.Usage.Read > 0
 		if c.model.Step > 0 && c.measured() {
 			w.steps[c.model.Name] = gcd(w.steps[c.model.Name], c.Usage.Read)
 		}
