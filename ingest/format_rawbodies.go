@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -57,4 +58,13 @@ func claudeCodeThread(querySource string) string {
 		return ""
 	}
 	return querySource
+}
+
+// isIndexedBody reports whether a file is one that the index beside it leads to, and so no log of its own.
+func isIndexedBody(path string) bool {
+	if !strings.HasSuffix(path, ".request.json") && !strings.HasSuffix(path, ".response.json") {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(filepath.Dir(path), "index.jsonl"))
+	return err == nil
 }

@@ -141,3 +141,9 @@ func TestClaudeCodeRequestRecords(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestRawBodiesAreNotOtherFiles(t *testing.T) {
+	if got := read(t, Options{}, "testdata/bodies").outcomes; !slices.Equal(got, []Outcome{Done}) {
+		t.Errorf("got %q", got)
+	}
+}

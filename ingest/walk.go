@@ -44,7 +44,7 @@ func find(paths []string) []input {
 				add(input{path: path, err: err})
 			case entry.IsDir() && entry.Name() == ".git":
 				return fs.SkipDir
-			case !entry.IsDir():
+			case !entry.IsDir() && !isIndexedBody(path):
 				if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 					add(input{path, false, info, err})
 				}
