@@ -70,8 +70,28 @@ func (s *Store) migrate(ctx context.Context) error {
 				return wrap(name, err)
 			}
 		}
+		if err := s.createDerivedViews(ctx); err != nil {
+			return err
+		}
 		return s.setMeta(ctx, "version", len(migrations()))
 	})
+}
+
+// derivedViews are defined over the other views by sql/view_NAME.sql, in SQL that Trino accepts too. They are made
+// anew after every migration, so a change to one needs a migration, if only an empty one.
+var derivedViews = []string{"sessions", "incidents"}
+
+func (s *Store) createDerivedViews(ctx context.Context) error {
+	for _, name := range derivedViews {
+		text, _, err := s.render("view_"+name, nil)
+		if err == nil {
+			_, err = s.conn.ExecContext(ctx, "CREATE OR REPLACE VIEW "+name+" AS "+text)
+		}
+		if err != nil {
+			return wrap("view_"+name, err)
+		}
+	}
+	return nil
 }
 
 // meta reads one of the store's own values, which are kept as JSON, and reports whether it is there.

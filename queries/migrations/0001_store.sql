@@ -116,6 +116,62 @@ CREATE TABLE store_breaks (
     incident_id VARCHAR
 );
 
+-- What people decided. It is the only data that logs cannot rebuild, so rows are added and never changed.
+CREATE TABLE store_triage (
+    event_id BIGINT NOT NULL,
+    incident_id VARCHAR NOT NULL,
+    action VARCHAR NOT NULL, -- ack, mute, resolve, reopen or note
+    recorded_at TIMESTAMP NOT NULL,
+    actor VARCHAR,
+    note VARCHAR,
+    effective_at TIMESTAMP,  -- resolve: when the fix went out
+    fixed_version VARCHAR,
+    muted_until TIMESTAMP,
+    daily_usd DOUBLE,        -- mute: the daily cost that was accepted
+    daily_tokens BIGINT,
+    -- The incident as it then was, so that it outlives its breaks:
+    cause VARCHAR,
+    kind VARCHAR,
+    location VARCHAR,
+    title VARCHAR,
+    app VARCHAR,
+    first_seen TIMESTAMP,
+    last_seen TIMESTAMP
+);
+
+-- Each UTC day's traffic. It outlives the calls, as the baseline for regressions.
+CREATE TABLE store_days (
+    day TIMESTAMP NOT NULL,
+    app VARCHAR,
+    model VARCHAR,
+    started_at TIMESTAMP,
+    ended_at TIMESTAMP,
+    records BIGINT,
+    calls BIGINT,            -- estimated where a record sums many
+    uncached_tokens BIGINT,
+    cache_read_tokens BIGINT,
+    cache_write_tokens BIGINT,
+    cache_write_long_tokens BIGINT,
+    incident_tokens BIGINT,  -- lost to breaks that have an incident
+    read_squares DOUBLE,
+    read_prompt_products DOUBLE,
+    prompt_squares DOUBLE
+);
+
+-- The days on which an application's hit rate was in a lasting fall.
+CREATE TABLE store_regressions (
+    incident_id VARCHAR NOT NULL,
+    app VARCHAR,
+    started_at TIMESTAMP NOT NULL, -- the day's first call
+    ended_at TIMESTAMP NOT NULL,
+    run BIGINT,                    -- the ingest that showed the day to be one
+    calls BIGINT,
+    hit_rate DOUBLE,
+    baseline_hit_rate DOUBLE,
+    lost_tokens BIGINT,
+    wasted_usd DOUBLE
+);
+
 CREATE VIEW calls AS
 SELECT call_id, session_id, parent_call_id, started_at, app, app_version, model,
     uncached_tokens, cache_read_tokens, cache_write_tokens,
@@ -132,21 +188,16 @@ SELECT call_id, parent_call_id, scope, cause, kind, location, block, byte_offset
     triggers, diagnosis, agreement, secondary, gap_ms
 FROM store_breaks;
 
-CREATE VIEW sessions AS
-SELECT session_id, app, started_at, ended_at, calls, hit_rate,
-    coalesce(breaks, 0) AS breaks,
-    CASE WHEN hit_rate IS NOT NULL THEN coalesce(lost_tokens, 0) END AS lost_tokens,
-    CASE WHEN breaks > 0 THEN wasted_usd WHEN cost_usd IS NOT NULL AND hit_rate IS NOT NULL THEN 0 END AS wasted_usd,
-    prompt_tokens, cost_usd
-FROM (
-    SELECT session_id, min(app) AS app, min(started_at) AS started_at, max(started_at) AS ended_at, count(*) AS calls,
-        sum(cache_read_tokens) / nullif(sum(uncached_tokens + cache_read_tokens + cache_write_tokens), 0) AS hit_rate,
-        CAST(sum(prompt_tokens) AS BIGINT) AS prompt_tokens, sum(cost_usd) AS cost_usd
-    FROM calls WHERE session_id IS NOT NULL GROUP BY session_id
-) LEFT JOIN (
-    SELECT session_id, count(*) AS breaks, CAST(sum(lost_tokens) AS BIGINT) AS lost_tokens, sum(wasted_usd) AS wasted_usd
-    FROM store_breaks GROUP BY session_id
-) USING (session_id);
+CREATE VIEW triage AS
+SELECT event_id, incident_id, action, recorded_at, actor, note, effective_at, fixed_version, muted_until, daily_usd,
+    daily_tokens, cause, kind, location, title, app, first_seen, last_seen
+FROM store_triage;
+
+CREATE VIEW regressions AS
+SELECT incident_id, app, started_at, ended_at, calls, hit_rate, baseline_hit_rate, lost_tokens, wasted_usd
+FROM store_regressions;
+
+-- The views sessions and incidents are made from those above: see sql/view_*.sql.
 
 CREATE VIEW blocks AS
 SELECT printf('%016x', hash) AS block_id, kind, role, name, coalesce(size, 0) AS bytes, text FROM store_blocks;

@@ -2,7 +2,7 @@
 SELECT DISTINCT subject, id, call_id
 FROM (
 {{- if eq .Subject "incident"}}
-    SELECT 'incident' AS subject, incident_id AS id, CAST(NULL AS VARCHAR) AS call_id FROM breaks
+    SELECT 'incident' AS subject, incident_id AS id, CAST(NULL AS VARCHAR) AS call_id FROM incidents
 {{- else if eq .Subject "break"}}
     SELECT 'break' AS subject, break_id AS id, call_id FROM breaks
 {{- else if eq .Subject "session"}}

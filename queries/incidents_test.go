@@ -1,0 +1,81 @@
+package queries_test
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+// storeOfTraffic returns a store in memory that has ingested each config in turn, and the truth of the last.
+func storeOfTraffic(t *testing.T, configs ...sim.Config) (store *queries.Store, truth sim.Truth) {
+	t.Helper()
+	store, err := queries.OpenEmpty(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = store.Close() })
+	for _, config := range configs {
+		var log bytes.Buffer
+		if truth, err = sim.Run(config, &log); err != nil {
+			t.Fatal(err)
+		}
+		ingestText(t, store, log.Bytes())
+	}
+	return store, truth
+}
+
+func ingestText(t *testing.T, store *queries.Store, log []byte) queries.Ingested {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "log.jsonl")
+	if err := os.WriteFile(path, log, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ingested, err := store.Ingest(t.Context(), queries.IngestOptions{Paths: []string{path}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ingested
+}
+
+func TestFourFaultsAreFourIncidentsWithTheSameIDsAnywhere(t *testing.T) {
+	var ids [2][]string
+	for n := range ids {
+		store, truth := storeOfTraffic(t, sim.FourFaults(uint64(n+1)))
+		incidents, err := store.Incidents(t.Context(), queries.Filter{Kind: "fault"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var causes []string
+		for _, i := range incidents {
+			causes, ids[n] = append(causes, i.Cause), append(ids[n], i.IncidentID)
+			var inTrend int64
+			for _, point := range i.Trend {
+				inTrend += point.Breaks
+			}
+			if i.State != queries.StateOpen || inTrend != i.Breaks || i.PeriodBreaks != i.Breaks {
+				t.Errorf("%s is %s with %d breaks, %d in the period and %d in the trend", i.Cause, i.State, i.Breaks, i.PeriodBreaks, inTrend)
+			}
+		}
+		if slices.Sort(causes); !slices.Equal(causes, []string{"date", "flag-section", "path", "tool-order"}) {
+			t.Errorf("causes = %v", causes)
+		}
+		slices.Sort(ids[n])
+
+		m, err := store.Measures(t.Context(), queries.Filter{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if math.Abs(*m.HitRate-truth.HitRate()) > 1e-9 || *m.PromptChangeShare != 1 || *m.BreakTTFT.MedianMs <= *m.HitTTFT.MedianMs {
+			t.Errorf("measures = %+v, want a hit rate of %f, only prompt changes, and slower breaks", m, truth.HitRate())
+		}
+	}
+	if !slices.Equal(ids[0], ids[1]) {
+		t.Errorf("other sessions with the same faults have other ids: %v", ids)
+	}
+}
