@@ -82,6 +82,9 @@ func (s *Store) dropCalls(ctx context.Context, before time.Time) (int64, error) 
 	if err := s.wantBlocksSince(ctx, before); err != nil {
 		return 0, err
 	}
+	if err := s.keepOutcomes(ctx, before); err != nil {
+		return 0, err
+	}
 	if err := s.exec(ctx, "prune_blocks_and_breaks", before); err != nil {
 		return 0, err
 	}

@@ -13,6 +13,7 @@ func commands(a *app) [][]*cobra.Command {
 	return [][]*cobra.Command{
 		{ // find
 			ingestCommand(a),
+			incidentsCommand(a),
 			sessionsCommand(a),
 			breaksCommand(a),
 			showCommand(a),
@@ -20,6 +21,12 @@ func commands(a *app) [][]*cobra.Command {
 			causesCommand(a),
 		},
 		{ // triage
+			ackCommand(a),
+			resolveCommand(a),
+			muteCommand(a),
+			reopenCommand(a),
+			noteCommand(a),
+			checkCommand(a),
 		},
 		{ // report
 			auditCommand(a),
@@ -75,5 +82,6 @@ Exit status: 0 done, 1 could not do the job, 2 wrong usage,
 			root.AddCommand(cmd)
 		}
 	}
+	a.completeIncidentFlags(root)
 	return root
 }

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -18,27 +20,48 @@ type view struct {
 }
 
 func showCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	format := "text"
+	cmd := &cobra.Command{
 		Use:   "show ID",
 		Short: "Show an incident, a break or a session in full",
 		Long: `Show an incident, a break or a session in full. Any unique prefix of an id will
 do. A call's id shows its break or, if it has none, its session.`,
-		Args: cobra.ExactArgs(1),
+		Example: `  cachewatch show 7f3a9c1
+  cachewatch show 7f3a9c1 --format markdown > ticket.md`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeIncidents,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if format == "markdown" && a.json {
+				return usageError{errors.New("choose --json or --format markdown, not both")}
+			}
 			ctx := cmd.Context()
 			v, err := withStore(ctx, a, toRead, func(store *queries.Store) (view, error) { return viewOf(ctx, store, args[0]) })
 			if err != nil {
 				return err
 			}
-			return a.print(v.result, v.draw)
+			if format == "text" {
+				return a.print(v.result, v.draw)
+			}
+			incident, ok := v.result.(*queries.IncidentDetail)
+			if !ok {
+				return usageError{fmt.Errorf("--format markdown is for incidents, and %s is not one", args[0])}
+			}
+			_, err = fmt.Fprint(a.stdout, show.IncidentMarkdown(render.NewPage(io.Discard, a.zone), incident))
+			return err
 		},
 	}
+	choiceFlag(cmd, &format, "format", "text, or markdown to paste an incident into a ticket", "text", "markdown")
+	return cmd
 }
 
 func viewOf(ctx context.Context, store *queries.Store, prefix string) (view, error) {
-	match, err := store.Find(ctx, prefix, queries.BreakSubject, queries.SessionSubject, queries.CallSubject)
+	match, err := store.Find(ctx, prefix, queries.IncidentSubject, queries.BreakSubject, queries.SessionSubject, queries.CallSubject)
 	if err != nil {
 		return view{}, err
+	}
+	if match.Subject == queries.IncidentSubject {
+		detail, err := store.IncidentDetail(ctx, match.ID)
+		return view{detail, func(p *render.Page) { show.Incident(p, detail) }}, err
 	}
 	if match.Subject == queries.SessionSubject {
 		return sessionView(ctx, store, match.ID)

@@ -120,12 +120,13 @@ CREATE TABLE store_breaks (
 CREATE TABLE store_triage (
     event_id BIGINT NOT NULL,
     incident_id VARCHAR NOT NULL,
-    action VARCHAR NOT NULL, -- ack, mute, resolve, reopen or note
+    action VARCHAR NOT NULL, -- ack, mute, resolve, reopen, note; or regress, which prune adds as it drops a relapse
     recorded_at TIMESTAMP NOT NULL,
     actor VARCHAR,
     note VARCHAR,
     effective_at TIMESTAMP,  -- resolve: when the fix went out
     fixed_version VARCHAR,
+    regressed_at TIMESTAMP,
     muted_until TIMESTAMP,
     daily_usd DOUBLE,        -- mute: the daily cost that was accepted
     daily_tokens BIGINT,
@@ -189,8 +190,8 @@ SELECT call_id, parent_call_id, scope, cause, kind, location, block, byte_offset
 FROM store_breaks;
 
 CREATE VIEW triage AS
-SELECT event_id, incident_id, action, recorded_at, actor, note, effective_at, fixed_version, muted_until, daily_usd,
-    daily_tokens, cause, kind, location, title, app, first_seen, last_seen
+SELECT event_id, incident_id, action, recorded_at, actor, note, effective_at, fixed_version, regressed_at, muted_until,
+    daily_usd, daily_tokens, cause, kind, location, title, app, first_seen, last_seen
 FROM store_triage;
 
 CREATE VIEW regressions AS

@@ -10,7 +10,8 @@ WITH totals AS (
         min(first_seen) AS first_seen, max(last_seen) AS last_seen, max(event_id) FILTER (WHERE action <> 'note') AS decision_id
     FROM triage GROUP BY incident_id
 ), decisions AS (
-    SELECT t.incident_id, t.action, t.effective_at, t.fixed_version, t.muted_until, t.daily_usd, t.daily_tokens, t.last_seen
+    SELECT t.incident_id, t.action, t.effective_at, t.fixed_version, t.regressed_at, t.muted_until, t.daily_usd, t.daily_tokens,
+        t.last_seen
     FROM triage t JOIN remembered r ON r.incident_id = t.incident_id AND r.decision_id = t.event_id
 ), relapses AS (
     SELECT incident_id, min(first_since) AS regressed_at
@@ -29,7 +30,7 @@ WITH totals AS (
     GROUP BY d.incident_id, d.daily_usd, d.daily_tokens, date_trunc('day', l.started_at)
     HAVING coalesce(sum(l.wasted_usd) >= 2 * nullif(d.daily_usd, 0), sum(l.lost_tokens) >= 2 * d.daily_tokens)
 ), outcomes AS (
-    SELECT d.incident_id, d.action, d.effective_at, d.fixed_version, d.muted_until, r.regressed_at,
+    SELECT d.incident_id, d.action, d.effective_at, d.fixed_version, d.muted_until, coalesce(d.regressed_at, r.regressed_at) AS regressed_at,
         CASE WHEN x.incident_id IS NOT NULL THEN 'cost'
             WHEN d.muted_until <= CAST(current_timestamp AT TIME ZONE 'UTC' AS TIMESTAMP) THEN 'time' END AS unmuted_by
     FROM decisions d LEFT JOIN relapses r ON r.incident_id = d.incident_id LEFT JOIN doubled x ON x.incident_id = d.incident_id

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/cachewatch/cachewatch/diffprefix"
+	"github.com/cachewatch/cachewatch/internal/render"
+	"github.com/cachewatch/cachewatch/internal/show"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+func incidentsCommand(a *app) *cobra.Command {
+	var (
+		flags filterFlags
+		state string
+		all   bool
+	)
+	cmd := &cobra.Command{
+		Use:   "incidents",
+		Short: "List unresolved incidents, the most wasteful first",
+		Long: `List the incidents that are not resolved, the most wasteful first. An incident
+is the breaks that have one cause in one place, or a lasting fall in hit rate.
+With a filter, the figures are those of the breaks that it lets through. The
+trend is the tokens lost over the last 30 days of calls.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			filter, err := flags.parse(a, cmd)
+			if err != nil {
+				return err
+			}
+			states, noun := []queries.State{queries.StateOpen, queries.StateRegressed, queries.StateAcknowledged, queries.StateMuted}, "unresolved incidents"
+			if all {
+				states, noun = nil, "incidents"
+			} else if state != "" {
+				states, noun = []queries.State{queries.State(state)}, state+" incidents"
+			}
+			ctx := cmd.Context()
+			incidents, err := withReader(ctx, a, func(r *queries.Reader) ([]queries.ListedIncident, error) {
+				return r.Incidents(ctx, filter, states...)
+			})
+			if err != nil {
+				return err
+			}
+			return a.print(incidents, func(p *render.Page) {
+				if len(incidents) > 0 {
+					show.Incidents(p, incidents)
+				}
+				endList(p, len(incidents), filter, noun)
+			})
+		},
+	}
+	flags.addTraffic(cmd)
+	choiceFlag(cmd, &flags.Cause, "cause", "only this `cause` (see 'cachewatch causes'), or regression", append(causeNames(), queries.RegressionCause)...)
+	choiceFlag(cmd, &flags.Kind, "kind", "only this `kind`: fault or unexplained", string(diffprefix.Fault), string(diffprefix.Unexplained))
+	choiceFlag(cmd, &state, "state", "only this `state`: open, acknowledged, muted, resolved or regressed", string(queries.StateOpen),
+		string(queries.StateAcknowledged), string(queries.StateMuted), string(queries.StateResolved), string(queries.StateRegressed))
+	cmd.Flags().BoolVar(&all, "all", false, "list resolved incidents too")
+	cmd.Flags().IntVar(&flags.Limit, "limit", 20, "the most rows to list; 0 for all, as with --json")
+	cmd.MarkFlagsMutuallyExclusive("all", "state")
+	return cmd
+}

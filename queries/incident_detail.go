@@ -1,0 +1,102 @@
+package queries
+
+import (
+	"context"
+	"time"
+
+	"github.com/cachewatch/cachewatch/diffprefix"
+)
+
+// IncidentDetail is an incident in full.
+type IncidentDetail struct {
+	Incident Incident `json:"incident"`
+	// DailyWastedUSD is the waste a day from first seen to last, which counts as a day at least.
+	DailyWastedUSD *float64        `json:"daily_wasted_usd"`
+	Versions       []VersionShare  `json:"versions"` // every version of the application, the oldest first
+	Triggers       []TriggerCount  `json:"triggers"`
+	AddedTTFTMs    *float64        `json:"added_ttft_ms"` // on average, over hits of like size
+	Typical        *BreakDetail    `json:"typical"`       // nil for a regression, or if every break is gone
+	Days           []RegressionDay `json:"days"`          // of a regression
+	Fix            string          `json:"fix"`
+	Proof          *Proof          `json:"proof"` // nil unless it is resolved or regressed
+	History        []Event         `json:"history"`
+}
+
+// VersionShare is how much of one version's traffic an incident broke.
+type VersionShare struct {
+	Version   *string   `json:"version"`
+	FirstCall time.Time `json:"first_call"`
+	Calls     int64     `json:"calls"`
+	Breaks    int64     `json:"breaks"`
+}
+
+// TriggerCount counts breaks by their first trigger; Name is empty for those with none. For an unexplained incident,
+// Breaks takes in all the like misses of its application and model.
+type TriggerCount struct {
+	Name      string `json:"name"`
+	Breaks    int64  `json:"breaks"`
+	OwnBreaks int64  `json:"own_breaks"`
+}
+
+// RegressionDay is a row of the view regressions.
+type RegressionDay struct {
+	StartedAt       time.Time `json:"started_at"`
+	Calls           int64     `json:"calls"`
+	HitRate         float64   `json:"hit_rate"`
+	BaselineHitRate float64   `json:"baseline_hit_rate"`
+	LostTokens      int64     `json:"lost_tokens"`
+	WastedUSD       *float64  `json:"wasted_usd"`
+}
+
+const regressionFix = "Compare the days before and after the fall, and look at what was released then. " +
+	"Log session ids and request bodies, so that the cause can be named."
+
+// IncidentDetail returns the incident with exactly this id in full.
+func (s *Store) IncidentDetail(ctx context.Context, id string) (*IncidentDetail, error) {
+	i, err := s.Incident(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	info, _ := diffprefix.Lookup(diffprefix.Cause(i.Cause))
+	d := &IncidentDetail{Incident: i, Fix: info.Fix}
+	if i.WastedUSD != nil {
+		daily := *i.WastedUSD / max(1, i.LastSeen.Sub(i.FirstSeen).Hours()/24)
+		d.DailyWastedUSD = &daily
+	}
+	if d.History, err = selectAll[Event](ctx, &s.Reader, "incident_history", id); err != nil {
+		return nil, err
+	}
+	versions, err := s.incidentVersions(ctx, i)
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range versions {
+		d.Versions = append(d.Versions, v.VersionShare)
+	}
+	if d.Proof, err = s.proof(ctx, i, versions); err != nil {
+		return nil, err
+	}
+	if i.Cause == RegressionCause {
+		d.Fix = regressionFix
+		d.Days, err = selectAll[RegressionDay](ctx, &s.Reader, "incident_days", id)
+		return d, err
+	}
+	return d, s.addEvidence(ctx, d)
+}
+
+func (s *Store) addEvidence(ctx context.Context, d *IncidentDetail) error {
+	typical, err := selectAll[string](ctx, &s.Reader, "incident_typical", d.Incident.IncidentID)
+	if len(typical) == 0 {
+		return err
+	}
+	if d.Typical, err = s.BreakDetail(ctx, typical[0]); err != nil {
+		return err
+	}
+	d.Fix = d.Typical.Fix
+	if d.Triggers, err = selectAll[TriggerCount](ctx, &s.Reader, "incident_triggers", d.Incident); err != nil {
+		return err
+	}
+	delay, err := selectOne[struct{ AddedMs *float64 }](ctx, &s.Reader, "incident_delay", d.Incident)
+	d.AddedTTFTMs = delay.AddedMs
+	return err
+}

@@ -1,0 +1,1 @@
+SELECT {{template "incident columns"}} FROM incidents i WHERE i.incident_id = {{bind .}}
