@@ -173,6 +173,14 @@ CREATE TABLE store_regressions (
     wasted_usd DOUBLE
 );
 
+-- A row when a webhook is found to be owed a message, and another when it has taken it.
+CREATE TABLE store_notifications (
+    webhook VARCHAR NOT NULL, -- a hash of its address
+    incident_id VARCHAR NOT NULL,
+    occasion VARCHAR NOT NULL,
+    sent_at TIMESTAMP
+);
+
 CREATE VIEW calls AS
 SELECT call_id, session_id, parent_call_id, started_at, app, app_version, model,
     uncached_tokens, cache_read_tokens, cache_write_tokens,
