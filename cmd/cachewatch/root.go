@@ -30,6 +30,7 @@ func commands(a *app) [][]*cobra.Command {
 		},
 		{ // report
 			auditCommand(a),
+			reportCommand(a),
 			sqlCommand(a),
 		},
 		{ // maintain

@@ -1,0 +1,77 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+// Trend is the hit rate through the baseline and the period.
+type Trend struct {
+	Steps    []Period          `json:"steps"`
+	HitRates []*float64        `json:"hit_rates"` // one a step
+	Apps     []AppTrend        `json:"apps"`      // the busiest few, if there are several
+	Releases []queries.Release `json:"releases"`
+	Onsets   []Onset           `json:"incident_onsets"` // the most costly first
+}
+
+// AppTrend is one application's hit rate in each step.
+type AppTrend struct {
+	App      string     `json:"app"`
+	HitRates []*float64 `json:"hit_rates"`
+}
+
+const appsCharted = 4
+
+// charted is the baseline and the period, less any days before the first call.
+func (r *Report) charted() Period {
+	return Period{later(r.Baseline.Since, midnight(r.firstCall.In(r.zone()), 0)), r.Period.Until}
+}
+
+func (r *Report) addTrend(ctx context.Context, db *queries.Reader) error {
+	span := r.charted()
+	r.Trend.Steps = span.steps()
+	var ends []time.Time
+	for _, step := range r.Trend.Steps {
+		ends = append(ends, step.Until)
+	}
+	rows, err := db.Trend(ctx, span.filter(r.app), ends)
+	if err != nil {
+		return err
+	}
+	r.Trend.HitRates = hitRates(rows, len(ends))
+	byApp, tokens := map[string][]queries.TrendStep{}, map[string]int64{}
+	for _, row := range rows {
+		byApp[row.App] = append(byApp[row.App], row)
+		tokens[row.App] += row.PromptTokens
+	}
+	if len(byApp) > 1 {
+		busiest := slices.SortedFunc(maps.Keys(byApp), func(a, b string) int { return cmp.Or(cmp.Compare(tokens[b], tokens[a]), cmp.Compare(a, b)) })
+		for _, app := range head(busiest, appsCharted) {
+			r.Trend.Apps = append(r.Trend.Apps, AppTrend{safe(app), hitRates(byApp[app], len(ends))})
+		}
+	}
+	r.Trend.Releases, err = db.Releases(ctx, span.filter(r.app))
+	for i := range r.Trend.Releases {
+		release := &r.Trend.Releases[i]
+		makeSafe(release.App, &release.AppVersion)
+	}
+	return err
+}
+
+func hitRates(rows []queries.TrendStep, steps int) []*float64 {
+	read, prompt := make([]int64, steps), make([]int64, steps)
+	for _, row := range rows {
+		read[row.Step] += row.ReadTokens
+		prompt[row.Step] += row.PromptTokens
+	}
+	rates := make([]*float64, steps)
+	for i := range rates {
+		rates[i] = ratio(read[i], prompt[i])
+	}
+	return rates
+}

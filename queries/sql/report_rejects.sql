@@ -1,0 +1,1 @@
+SELECT count(*) FROM rejects WHERE seen_at >= {{bind .UTC}}
