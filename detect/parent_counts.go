@@ -19,9 +19,9 @@ func (d *Detector) parentByCounts(c *Call, thread []*Call) *Call {
 			return other
 		case open && c.readMostOf(other) && !d.fallsShort(c, other.cacheable(), c.readTokens()):
 			healthy = larger(healthy, other)
-		case open && c.growsFrom(other):
+		case open && (c.growsFrom(other) || (other == thread[len(thread)-1] && c.wakes(other))):
 			unread = larger(unread, other)
-		case !open && rewound == nil && c.readAllOf(other):
+		case !open && rewound == nil && (c.readAllOf(other) || c.readAnswerOf(other)):
 			rewound = other
 		}
 	}
@@ -30,6 +30,8 @@ func (d *Detector) parentByCounts(c *Call, thread []*Call) *Call {
 		return healthy
 	case rewound != nil && (unread == nil || unread.readTokens() != c.readTokens()): // else the read is stuck
 		return rewound
+	case unread != nil && unread.readTokens() == c.readTokens() && hasOneShots(thread, c.readTokens()):
+		return nil
 	}
 	return unread
 }
@@ -46,6 +48,32 @@ func (c *Call) readAllOf(other *Call) bool {
 	}
 	const rounding = 128
 	return read <= other.Usage.Prompt() && other.Usage.Prompt()-read <= rounding
+}
+
+// readAnswerOf reports whether c read other's prompt and part of its answer, as an automatic cache allows.
+func (c *Call) readAnswerOf(other *Call) bool {
+	beyond := c.readTokens() - other.Usage.Prompt()
+	return !c.model.NeedsMarkers && beyond > 0 && beyond <= other.Usage.Output+c.model.Step
+}
+
+// wakes reports whether c takes up a conversation after its cache has expired, however much the turn brings.
+func (c *Call) wakes(other *Call) bool {
+	return other.Turn > 1 && other.model == c.model && c.StartedAt.Sub(other.StartedAt) > other.lifetime()
+}
+
+// hasOneShots reports whether the calls that read this much are separate jobs on one prefix. Their read stays put as
+// a stuck conversation's does, but their prompts shrink as well as grow.
+func hasOneShots(thread []*Call, read int64) bool {
+	var largest int64
+	for _, other := range thread {
+		if read > 0 && other.readTokens() == read {
+			if other.Parent == "" && other.Usage.Prompt() < largest {
+				return true
+			}
+			largest = max(largest, other.Usage.Prompt())
+		}
+	}
+	return false
 }
 
 // readMostOf allows for caches that also keep the answer.
