@@ -224,6 +224,10 @@ func (b *Break) fingerprint() string {
 	case diffprefix.Unexplained:
 		place = b.Call.model.Name + " " + string(cmp.Or(b.Triggers...))
 	}
-	key := strings.Join([]string{fingerprintVersion, b.Call.App, string(b.Cause), string(b.Location), place}, "\x00")
+	return incidentID(b.Call.App, string(b.Cause), string(b.Location), place)
+}
+
+func incidentID(app, cause, location, place string) string {
+	key := strings.Join([]string{fingerprintVersion, app, cause, location, place}, "\x00")
 	return fmt.Sprintf("%016x", xxh3.HashString(key))[:12]
 }

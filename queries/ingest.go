@@ -88,6 +88,9 @@ func (s *Store) Ingest(ctx context.Context, options IngestOptions) (Ingested, er
 	if err == nil {
 		err = run.catchUp(ctx)
 	}
+	if err == nil {
+		err = run.findRegressions(ctx)
+	}
 	return run.Ingested, err
 }
 

@@ -14,8 +14,9 @@ type RunSummary struct {
 	LostTokens     int64    `json:"lost_tokens"`
 	WastedUSD      *float64 `json:"wasted_usd"`
 	UnpricedModels []string `json:"unpriced_models" db:"-"`
-	// Findings are the five worst: incidents, and then causes that open none.
+	// Findings are all that are news, and the worst others up to five: incidents, and then causes that open none.
 	Findings []Finding `json:"findings" db:"-"`
+	Triaged  bool      `json:"-"` // the store has triage
 }
 
 // Finding is the breaks of one ingest that belong to one incident or, if they are expected, have one cause.
@@ -29,7 +30,9 @@ type Finding struct {
 	Breaks     int64    `json:"breaks"`
 	LostTokens int64    `json:"lost_tokens"`
 	WastedUSD  *float64 `json:"wasted_usd"`
-	BreakID    string   `json:"break_id"` // the worst of them
+	BreakID    *string  `json:"break_id"` // the worst of them; nil for a regression
+	State      *State   `json:"state"`
+	News       *string  `json:"news"` // "new", "regressed" or "unmuted"
 }
 
 // RunSummary sums up the calls that an ingest brought.
@@ -38,9 +41,15 @@ func (s *Store) RunSummary(ctx context.Context, run int64) (RunSummary, error) {
 	if err != nil {
 		return summary, err
 	}
-	if summary.UnpricedModels, err = selectAll[string](ctx, &s.Reader, "run_unpriced_models", run); err != nil || summary.Breaks == 0 {
+	if summary.UnpricedModels, err = selectAll[string](ctx, &s.Reader, "run_unpriced_models", run); err != nil {
 		return summary, err
 	}
-	summary.Findings, err = selectAll[Finding](ctx, &s.Reader, "run_findings", run)
+	summary.Findings, err = selectAll[Finding](ctx, &s.Reader, "run_findings", struct {
+		Run     int64
+		Triaged bool
+	}{run, summary.Triaged})
+	for n := len(summary.Findings); n > 5 && summary.Findings[n-1].News == nil; n-- {
+		summary.Findings = summary.Findings[:n-1]
+	}
 	return summary, err
 }

@@ -27,6 +27,7 @@ func commands(a *app) [][]*cobra.Command {
 			reopenCommand(a),
 			noteCommand(a),
 			checkCommand(a),
+			compareCommand(a),
 		},
 		{ // report
 			auditCommand(a),

@@ -80,7 +80,7 @@ func incidentLead(p *render.Page, d *queries.IncidentDetail) []string {
 	case len(d.Days) > 0:
 		size = render.Count(int64(len(d.Days)), "low day")
 	case i.Breaks == 0:
-		size = "nothing left in the store"
+		size = "no stored breaks"
 	case i.Sessions > 0:
 		size += " in " + render.Count(i.Sessions, "session")
 	}

@@ -1,7 +1,9 @@
 package show
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -101,18 +103,58 @@ func breaksLine(s queries.RunSummary) string {
 	return fmt.Sprintf("%s, %s of %s (list-price estimates)", render.Number(s.Breaks), waste(s.WastedUSD, s.LostTokens), render.Maybe(s.CostUSD, render.Dollars))
 }
 
-// FindingID returns the id under which show explains a finding.
-func FindingID(f queries.Finding) string { return ShortBreak(f.BreakID) }
+// FindingID returns the id under which show explains a finding: its incident's, or else its worst break's.
+func FindingID(f queries.Finding) string {
+	if f.IncidentID != nil {
+		return ShortIncident(*f.IncidentID)
+	}
+	return ShortBreak(Or(f.BreakID))
+}
 
 func findings(p *render.Page, findings []queries.Finding) {
+	const most = 8
 	var rows [][]any
-	for _, f := range findings {
-		rows = append(rows, []any{
-			p.Style(FindingID(f), render.Name), p.Style(f.Title, styleOf(f.Kind)), Or(f.App), render.Number(f.Breaks),
-			render.Maybe(f.WastedUSD, render.Dollars),
-		})
+	for _, f := range findings[:min(most, len(findings))] {
+		state := styledState(p, Or(f.State), cmp.Or(shortState(Or(f.State)), f.Kind))
+		if f.News != nil {
+			state = p.Style(*f.News, render.Bad, render.Bold)
+		}
+		breaks := render.Unknown
+		if f.Breaks > 0 {
+			breaks = render.Number(f.Breaks)
+		}
+		rows = append(rows, []any{p.Style(FindingID(f), render.Name), state, f.Title, Or(f.App), breaks, wasteCell(f.WastedUSD, f.LostTokens)})
 	}
 	p.Table([]render.Column{
-		{Title: "ID"}, {Title: "WORST FINDINGS", Cut: true}, {Title: "APP", Cut: true}, {Title: "BREAKS", Right: true}, {Title: "WASTED", Right: true},
+		{Title: "ID"}, {Title: "STATE"}, {Title: "WORST FINDINGS", Cut: true}, {Title: "APP", Cut: true},
+		{Title: "BREAKS", Right: true}, {Title: "WASTED", Right: true},
 	}, rows)
+	p.Blank()
+	news(p, findings)
+}
+
+// news names what is new, regressed or no longer muted.
+func news(p *render.Page, findings []queries.Finding) {
+	const most = 6
+	quiet := true
+	for _, word := range []string{"new", "unmuted", "regressed"} {
+		var ids []string
+		for _, f := range findings {
+			if Or(f.News) == word {
+				ids = append(ids, FindingID(f))
+			}
+		}
+		if len(ids) == 0 {
+			continue
+		}
+		count := render.Count(int64(len(ids)), word+" incident")
+		if len(ids) > most {
+			ids = append(ids[:most], "…")
+		}
+		p.Text("%s: %s", p.Style(count, render.Bad, render.Bold), strings.Join(ids, ", "))
+		quiet = false
+	}
+	if quiet {
+		p.Text("No incident is new or has regressed.")
+	}
 }
