@@ -2,6 +2,9 @@ package diffprefix
 
 import (
 	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/cachewatch/cachewatch/prompt"
 )
@@ -28,10 +31,24 @@ func nameCompaction(d *difference) (naming, bool) {
 	}
 	summarises := func(part prompt.Part) bool {
 		return part.Kind == prompt.Text && part.Size >= shortestSummary &&
-			!slices.ContainsFunc(d.gone, func(old prompt.Part) bool { return old.Hash == part.Hash })
+			!slices.ContainsFunc(d.gone, func(old prompt.Part) bool { return old.Hash == part.Hash }) && !retells(part, d.gone)
 	}
 	ok := slices.ContainsFunc(d.came, isSummaryBlock) || losesTurns(d.gone, d.came) && slices.ContainsFunc(d.came, summarises)
 	return naming{summary: "a summary replaced " + count(messageCount(d.gone), "message")}, ok
+}
+
+// retells reports whether a text is mostly a copy of one old block, as when a tool result whose call has left the
+// window is sent on as plain text.
+func retells(part prompt.Part, gone []prompt.Part) bool {
+	if lacksText(part) {
+		return false
+	}
+	middle := part.Text[runeStart(part.Text, len(part.Text)/4):runeStart(part.Text, 3*len(part.Text)/4)]
+	quoted, _ := jsontext.AppendQuote(nil, middle) // block text is valid UTF-8
+	inJSON := string(quoted[1 : len(quoted)-1])
+	return slices.ContainsFunc(gone, func(old prompt.Part) bool {
+		return strings.Contains(old.Text, middle) || strings.Contains(old.Text, inJSON)
+	})
 }
 
 func explainCompaction(q *inquiry) (Finding, bool) {
