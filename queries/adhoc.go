@@ -3,6 +3,7 @@ package queries
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -16,6 +17,7 @@ import (
 // Result is the answer to a user's own query.
 type Result struct {
 	Columns []string // no two alike
+	Types   []string // as the engine names them
 	// Rows hold nil, booleans, numbers, strings, times, bytes, and lists and maps of those.
 	// A number too exact for int64 or float64 is a jsontext.Value.
 	Rows [][]any
@@ -23,8 +25,8 @@ type Result struct {
 
 var errNotAQuery = errors.New("sql runs one query, such as SELECT, FROM, DESCRIBE or SHOW, and nothing that could write")
 
-// checkQuery lets only a query through. A read-only connection is not enough: COPY could overwrite the store's file.
-func (s *Store) checkQuery(query string) error {
+// CheckQuery lets only a query through. A read-only connection is not enough: COPY could overwrite the store's file.
+func (s *Store) CheckQuery(query string) error {
 	return s.conn.Raw(func(conn any) error {
 		statement, err := conn.(*duckdb.Conn).Prepare(query) // unlike PrepareContext, it runs nothing
 		var refused *duckdb.Error
@@ -42,16 +44,20 @@ func (s *Store) checkQuery(query string) error {
 	})
 }
 
+// Conn returns the store's connection, for work that needs temporary tables or COPY. It ends with Close.
+func (s *Store) Conn() *sql.Conn { return s.conn }
+
 // Query runs a user's query, which cannot change the store.
 func (s *Store) Query(ctx context.Context, query string) (Result, error) {
-	if err := s.checkQuery(query); err != nil {
+	if err := s.CheckQuery(query); err != nil {
 		return Result{}, err
 	}
-	return s.result(ctx, query)
+	return ResultOf(ctx, s.conn, query)
 }
 
-func (r *Reader) result(ctx context.Context, query string) (result Result, err error) {
-	rows, err := r.db.QueryContext(ctx, query)
+// ResultOf runs a query as it is. The caller must see that it changes nothing.
+func ResultOf(ctx context.Context, db Querier, query string) (result Result, err error) {
+	rows, err := db.QueryContext(ctx, query)
 	if err != nil {
 		return result, err
 	}
@@ -61,6 +67,9 @@ func (r *Reader) result(ctx context.Context, query string) (result Result, err e
 		return result, err
 	}
 	result.Columns = distinctNames(types)
+	for _, column := range types {
+		result.Types = append(result.Types, column.DatabaseTypeName())
+	}
 	for rows.Next() {
 		row, into := make([]any, len(types)), make([]any, len(types))
 		for i := range row {
@@ -72,6 +81,9 @@ func (r *Reader) result(ctx context.Context, query string) (result Result, err e
 		for i, value := range row {
 			if id, ok := value.([]byte); ok && types[i].DatabaseTypeName() == "UUID" {
 				value = (*duckdb.UUID)(id)
+			}
+			if digits, ok := value.(string); ok && result.Types[i] == "DECIMAL" { // from Trino
+				value = jsontext.Value(digits)
 			}
 			row[i] = plain(value)
 		}
@@ -97,6 +109,8 @@ func plain(value any) any {
 	switch v := value.(type) {
 	case *big.Int:
 		return jsontext.Value(v.String())
+	case json.Number:
+		return jsontext.Value(v)
 	case duckdb.Decimal:
 		return jsontext.Value(v.String())
 	case *duckdb.UUID, duckdb.Bit:

@@ -98,7 +98,9 @@ func TestSettingsApplyToStoredCalls(t *testing.T) {
 	lines, _ := simulated(t, mixedTraffic(3))
 	for _, configure := range []func(*detect.Settings){
 		func(s *detect.Settings) { s.MinLostTokens = 4000 },
-		func(s *detect.Settings) { s.Prices = []detect.Price{{Model: "claude-opus-5", Input: 9, Output: 9, Read: 1, Write: 11}} },
+		func(s *detect.Settings) {
+			s.Prices = []detect.Price{{Model: "claude-opus-5", Input: 9, Output: 9, Read: 1, Write: 11}}
+		},
 	} {
 		first, later := inMemory(t), inMemory(t)
 		_, err := first.Ingest(t.Context(), IngestOptions{Paths: []string{writeLog(t, lines)}, Configure: configure})

@@ -88,6 +88,9 @@ func (s *Store) dropCalls(ctx context.Context, before time.Time) (int64, error) 
 	if err := s.exec(ctx, "prune_blocks_and_breaks", before); err != nil {
 		return 0, err
 	}
+	if err := s.exec(ctx, "prune_remember", before); err != nil {
+		return 0, err
+	}
 	return s.execCounting(ctx, "prune_calls", before)
 }
 

@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"database/sql"
 	"embed"
 	"fmt"
 	"strings"
@@ -12,7 +13,18 @@ import (
 
 // Reader answers questions from the public views alone.
 type Reader struct {
-	db sqlscan.Querier
+	db Querier
+}
+
+// Querier is a database that has the public views.
+type Querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// Definition returns the query behind a view that is made from other views: sessions or incidents.
+func Definition(view string) (string, error) {
+	text, _, err := new(Reader).render("view_"+view, nil)
+	return text, err
 }
 
 // The SQL files are templates. A value goes in through bind, never as text.

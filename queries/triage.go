@@ -63,16 +63,32 @@ func (s *Store) Triage(ctx context.Context, event Event, prefixes ...string) (tr
 	return triaged, err
 }
 
+type dailyCost struct {
+	DailyUSD    *float64
+	DailyTokens *int64
+}
+
 func (s *Store) record(ctx context.Context, event Event, id string) (result Triaged, err error) {
 	before, err := s.Incident(ctx, id)
 	if err != nil {
 		return result, err
 	}
+	var accepted *dailyCost
+	if event.Action == ActionMute {
+		cost, err := selectOne[dailyCost](ctx, &s.Reader, "triage_accepted_cost", struct {
+			IncidentID string
+			WeekAgo    time.Time
+		}{id, before.LastSeen.Truncate(24*time.Hour).AddDate(0, 0, -6)})
+		if err != nil {
+			return result, err
+		}
+		accepted = &cost
+	}
 	err = s.exec(ctx, "triage_add", struct {
 		Event
 		Incident Incident
-		WeekAgo  time.Time
-	}{event, before, before.LastSeen.Truncate(24*time.Hour).AddDate(0, 0, -6)})
+		Accepted *dailyCost
+	}{event, before, accepted})
 	if err != nil {
 		return result, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/adrg/xdg"
 	shellquote "github.com/kballard/go-shellquote"
 
+	"github.com/cachewatch/cachewatch/internal/lake"
 	"github.com/cachewatch/cachewatch/internal/render"
 	"github.com/cachewatch/cachewatch/queries"
 )
@@ -22,12 +23,14 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	db   string
-	json bool
-	zone *time.Location
-	wait time.Duration
+	db    string
+	trino string
+	json  bool
+	zone  *time.Location
+	wait  time.Duration
 
-	started bool // the command line was understood
+	started   bool // the command line was understood
+	refreshed bool // Trino has been told of new days
 }
 
 func (a *app) now() time.Time { return time.Now().In(a.zone) }
@@ -44,7 +47,15 @@ var (
 )
 
 // withStore holds the store only while work runs, so that a pager on the output keeps nobody waiting.
-func withStore[T any](ctx context.Context, a *app, options queries.Options, work func(*queries.Store) (T, error)) (result T, err error) {
+// With --trino, the store's views are those of the fleet.
+func withStore[T any](ctx context.Context, a *app, options queries.Options, work func(*queries.Store) (T, error)) (T, error) {
+	if a.trino != "" {
+		return withLake(ctx, a, options, func(_ *lake.Lake, store *queries.Store) (T, error) { return work(store) })
+	}
+	return withLocalStore(ctx, a, options, work)
+}
+
+func withLocalStore[T any](ctx context.Context, a *app, options queries.Options, work func(*queries.Store) (T, error)) (result T, err error) {
 	options.Wait = a.wait
 	options.Waiting = func(holder string) { a.warn("waiting for the store, which is in use by %s", holder) }
 	if options.Write {

@@ -32,9 +32,11 @@ func commands(a *app) [][]*cobra.Command {
 		{ // report
 			auditCommand(a),
 			reportCommand(a),
+			exportCommand(a),
 			sqlCommand(a),
 		},
 		{ // maintain
+			lakeCommand(a),
 			pruneCommand(a),
 		},
 	}
@@ -81,6 +83,7 @@ Exit status: 0 done, 1 could not do the job, 2 wrong usage,
 		root.AddGroup(&cobra.Group{ID: headings[i], Title: headings[i]})
 		for _, cmd := range group {
 			cmd.GroupID = headings[i]
+			a.offerTrino(cmd)
 			root.AddCommand(cmd)
 		}
 	}

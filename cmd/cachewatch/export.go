@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cachewatch/cachewatch/internal/export"
+	"github.com/cachewatch/cachewatch/internal/render"
+	"github.com/cachewatch/cachewatch/internal/show"
+	"github.com/cachewatch/cachewatch/queries"
+)
+
+func exportCommand(a *app) *cobra.Command {
+	var (
+		options export.Options
+		out     string
+		format  = string(export.Parquet)
+	)
+	cmd := &cobra.Command{
+		Use:   "export --out DIR|s3://BUCKET/PREFIX",
+		Short: "Write the store as Parquet or Arrow, for a notebook or for Trino",
+		Long: `Write calls, sessions, breaks, incidents, regressions, blocks and rejects, one
+folder each. docs/schema.md lists the files and their columns.
+
+Exporting again replaces this source's files whole and touches no other's.
+What was exported of the time before the store's oldest call stays, so a prune
+takes no history from the export, unless --mirror is given.
+
+S3 takes the usual settings: AWS_ENDPOINT_URL, AWS_REGION, and keys from the
+environment, AWS_PROFILE or a role. See docs/fleet.md.`,
+		Example: `  cachewatch export --out export
+  cachewatch export --out s3://lake/cachewatch --source gw-14`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			destination, err := destinationAt(out, options)
+			if err != nil {
+				return err
+			}
+			options.Source, options.Format = cmp.Or(options.Source, export.DefaultSource), export.Format(format)
+			ctx := cmd.Context()
+			run, err := export.Begin(ctx, destination, options)
+			if err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, run.Close()) }()
+			if _, err := withStore(ctx, a, toRead, func(store *queries.Store) (any, error) { return nil, run.Stage(ctx, store) }); err != nil {
+				return err
+			}
+			summary, err := run.Publish(ctx)
+			if err != nil {
+				return err
+			}
+			return a.print(summary, func(p *render.Page) { show.Export(p, out, summary) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&out, "out", "", "the `folder` or s3:// location to write to")
+	flags.StringVar(&options.Source, "source", "", "this store's `name` among those that export there; needed for S3")
+	choiceFlag(cmd, &format, "format", "the files' `format`: parquet or arrow", string(export.Parquet), string(export.Arrow))
+	flags.BoolVar(&options.WithText, "with-text", false, "include the text of blocks and rejects, with secrets masked")
+	flags.BoolVar(&options.Mirror, "mirror", false, "also remove this source's rows from before the store's oldest call")
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}
+
+func destinationAt(out string, options export.Options) (export.Destination, error) {
+	if err := export.CheckSource(cmp.Or(options.Source, export.DefaultSource)); err != nil {
+		return nil, usageError{err}
+	}
+	scheme, _, isURL := strings.Cut(out, "://")
+	switch {
+	case out == "" || isURL && !strings.EqualFold(scheme, "s3"):
+		return nil, usageError{fmt.Errorf("--out takes a folder or s3://bucket/prefix, not %q", out)}
+	case !isURL:
+		return export.Folder{Root: out, Private: options.WithText}, nil
+	case options.Source == "":
+		return nil, usageError{errors.New("an export to S3 needs --source NAME, so that no worker replaces another's files")}
+	}
+	return export.OpenBucket(out)
+}
