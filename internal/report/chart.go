@@ -88,6 +88,8 @@ func (s Signs) charts() []signChart {
 }
 
 func (b *bars) add(i, n int, band Band, height float64, value, class, hint string) {
+	slots := max(n, 6) // a few bars stand in the middle, no wider than many would be
+	i, n = i+(slots-n)/2, slots-(slots-n)%2
 	b.Boxes = append(b.Boxes, column(i, n, 0, height, class, hint))
 	b.Labels = append(b.Labels, label{middle(i, n), at(1 - height), value, "value"}, label{middle(i, n), 1, band.String(), "below"})
 }
