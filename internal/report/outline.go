@@ -50,6 +50,7 @@ func (r *Report) outlineIncidents(d document) {
 	for _, fact := range r.expected() {
 		expected = append(expected, fact.Label+": "+fact.Text)
 	}
+	d.heading("Expected losses")
 	d.list(expected)
 	for _, s := range r.savings() {
 		savings = append(savings, fmt.Sprintf("%s: %s (%s). %s", s.Amount, s.Title, s.Basis, s.Remedy))

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/cachewatch/cachewatch/internal/render"
 	"github.com/cachewatch/cachewatch/internal/show"
 )
@@ -75,15 +77,14 @@ func (r *Report) judge() (Status, string) {
 // countIncidents says "1 new and 2 known incidents".
 func countIncidents(fresh, regressed, known int64) string {
 	var counts []string
+	var noun string
 	for i, n := range []int64{fresh, regressed, known} {
 		if n > 0 {
 			counts = append(counts, render.Number(n)+" "+[]string{"new", "regressed", "known"}[i])
+			noun = english.PluralWord(int(n), "incident", "")
 		}
 	}
-	if fresh+regressed+known == 1 {
-		return counts[0] + " incident"
-	}
-	return series(counts) + " incidents"
+	return series(counts) + " " + noun
 }
 
 func (r *Report) hitRateClause() string {
