@@ -19,6 +19,7 @@ func commands(a *app) [][]*cobra.Command {
 			showCommand(a),
 			diffCommand(a),
 			causesCommand(a),
+			demoCommand(a),
 		},
 		{ // triage
 			ackCommand(a),
@@ -38,6 +39,7 @@ func commands(a *app) [][]*cobra.Command {
 		{ // maintain
 			lakeCommand(a),
 			pruneCommand(a),
+			versionCommand(a),
 		},
 	}
 }
@@ -51,6 +53,7 @@ func newRoot(a *app) *cobra.Command {
 		Short: "Find the bytes that broke an LLM prompt cache",
 		Long: `cachewatch reads LLM API logs, finds the calls that lost their prompt cache,
 and names the bytes responsible. Start with: cachewatch ingest PATH
+With no logs at hand: cachewatch demo
 
 Exit status: 0 done, 1 could not do the job, 2 wrong usage,
 3 a gate that you asked for found something.`,
@@ -68,6 +71,7 @@ Exit status: 0 done, 1 could not do the job, 2 wrong usage,
 			return err
 		},
 	}
+	root.Version, _ = builtFrom()
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
