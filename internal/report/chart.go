@@ -76,6 +76,9 @@ func (s Signs) charts() []signChart {
 		writes.add(i, len(s.ByTurn), row.Band, row.WriteShare, fmt.Sprintf("%.0f%%", 100*row.WriteShare), "written", hint)
 		reads.add(i, len(s.ByTurn), row.Band, row.ReadShare, fmt.Sprintf("%.0f%%", 100*row.ReadShare), "read", hint)
 	}
+	if !slices.ContainsFunc(s.ByTurn, func(row Turns) bool { return row.WriteShare > 0 }) {
+		writes.bars = bars{}
+	}
 	highest := 5 * mostDropsPer100
 	for _, row := range s.ByLength {
 		highest = max(highest, row.UnexpectedPer100)
@@ -125,9 +128,12 @@ func (w Waste) causeBars() (bars []causeBar) {
 // sparkline draws the tokens that an incident lost, day by day.
 func sparkline(trend []queries.TrendPoint) (boxes []box) {
 	const least = 0.05 // so that a quiet day shows as one
-	largest := int64(1)
+	var largest int64
 	for _, point := range trend {
 		largest = max(largest, point.LostTokens)
+	}
+	if largest == 0 || len(trend) < 3 {
+		return nil
 	}
 	for i, point := range trend {
 		class := "spark"

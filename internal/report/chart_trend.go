@@ -58,7 +58,7 @@ func (r *Report) trendChart() *trendChart {
 	}
 
 	layout := "2 Jan"
-	if r.charted().hourly() {
+	if r.charted.hourly() {
 		layout = "15:04"
 	}
 	for _, s := range r.Trend.Steps {
@@ -90,7 +90,7 @@ func (r *Report) trendChart() *trendChart {
 }
 
 func (r *Report) x(t time.Time) at {
-	span := r.charted()
+	span := r.charted
 	return at(float64(t.Sub(span.Since)) / float64(span.Until.Sub(span.Since)))
 }
 
@@ -115,7 +115,7 @@ func (r *Report) markEvents(chart *trendChart) {
 	}
 	next = 'A'
 	for _, release := range releases {
-		add("release", release.StartedAt, show.Join(" ", show.Or(release.App), release.AppVersion, "released"))
+		add("release", release.StartedAt, show.Join(" ", show.Or(release.App), release.AppVersion, "first seen"))
 	}
 	next = '1'
 	for _, onset := range onsets {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cachewatch/cachewatch/diffprefix"
 	"github.com/cachewatch/cachewatch/internal/render"
 	"github.com/cachewatch/cachewatch/internal/show"
 	"github.com/cachewatch/cachewatch/queries"
@@ -36,14 +35,14 @@ type Onset struct {
 const incidentsListed = 10
 
 func (r *Report) addIncidents(ctx context.Context, db *queries.Reader) error {
-	recent, err := db.Incidents(ctx, r.charted().filter(r.app))
+	recent, err := db.Incidents(ctx, r.charted.filter(r.app))
 	if err != nil || len(recent) == 0 {
 		return err
 	}
 	trends := map[string][]queries.TrendPoint{}
 	for _, i := range recent {
 		trends[i.IncidentID] = i.Trend
-		if r.charted().holds(i.FirstSeen) {
+		if r.charted.holds(i.FirstSeen) {
 			r.Trend.Onsets = append(r.Trend.Onsets, Onset{i.IncidentID, safe(i.Title), i.FirstSeen, false})
 		}
 		if i.Regressed {
@@ -75,8 +74,7 @@ func IncidentOf(listed queries.ListedIncident) Incident {
 
 // Explain says what changed in the incident's worst break of a period, and how to fix it.
 func (i *Incident) Explain(ctx context.Context, db *queries.Reader, period Period) error {
-	info, _ := diffprefix.Lookup(diffprefix.Cause(i.Cause))
-	i.Fix = info.Fix
+	i.Fix = i.UsualFix()
 	worst, err := db.Breaks(ctx, queries.Filter{Since: period.Since, Until: period.Until, Incident: i.IncidentID, Limit: 1})
 	for _, b := range worst {
 		i.Change, i.worstCall = safe(show.Join(": ", show.Or(b.Block), show.Or(b.Summary))), b.CallID

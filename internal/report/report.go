@@ -46,8 +46,8 @@ type Report struct {
 	Timeline   *Timeline          `json:"worst_session_timeline"`
 	LeftOut    LeftOut            `json:"left_out"`
 
-	app       string // as the log spells it
-	firstCall time.Time
+	app     string // as the log spells it
+	charted Period // the baseline and the period, less any days before their first call
 }
 
 // Build asks the database. It fails if there is no call up to the end of the period.
@@ -60,7 +60,7 @@ func Build(ctx context.Context, db *queries.Reader, options Options) (*Report, e
 		return nil, noCalls(options)
 	}
 	zone := options.Now.Location()
-	r := &Report{App: safe(options.App), Zone: zone.String(), LastCall: extent.LastCall.In(zone), app: options.App, firstCall: *extent.FirstCall}
+	r := &Report{App: safe(options.App), Zone: zone.String(), LastCall: extent.LastCall.In(zone), app: options.App}
 	r.Period = choosePeriod(options.Period, r.LastCall, zone)
 	r.Baseline = r.Period.baseline()
 	for _, add := range []func(context.Context, *queries.Reader) error{
@@ -93,7 +93,7 @@ func (r *Report) warnIfOld(options Options) {
 	}
 	if age := end.Sub(r.LastCall); age > 24*time.Hour {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("The data is old: the last call was on %s, %s %s. Has ingest stopped?",
-			r.moment(r.LastCall), render.Duration(age.Truncate(time.Hour)), when))
+			r.moment(r.LastCall), render.Count(int64(age/(24*time.Hour)), "day"), when))
 	}
 }
 
@@ -129,6 +129,12 @@ func (r *Report) filter() queries.Filter { return r.Period.filter(r.app) }
 
 func (r *Report) zone() *time.Location { return r.Period.Since.Location() }
 
-func (r *Report) moment(t time.Time) string { return t.In(r.zone()).Format(momentLayout) }
+// moment names the year only if it is not the report's.
+func (r *Report) moment(t time.Time) string {
+	if t = t.In(r.zone()); t.Year() != r.Period.Until.Add(-time.Nanosecond).Year() {
+		return t.Format("2 Jan 2006 15:04")
+	}
+	return t.Format(momentLayout)
+}
 
 const momentLayout = "Mon 2 Jan 15:04"

@@ -177,3 +177,13 @@ func TestUnknownFiguresAreNotZero(t *testing.T) {
 		}
 	}
 }
+
+func TestAFallWithoutSessionsIsAnIncidentWithAFix(t *testing.T) {
+	app := sim.App{Name: "agent", Sessions: 400, OfficeHours: true, Turns: sim.Range{Min: 6, Max: 8},
+		Releases: []sim.Release{{Version: "1"}, {Version: "2", At: start.Add(8 * day), MissRate: 0.4}}}
+	store, _ := storetest.Simulated(t, sim.Config{Seed: 1, Start: start, Duration: 11 * day, Apps: []sim.App{app}, OmitBodies: true, OmitSessionIDs: true})
+	r := build(t, store, morning)
+	if r.Status == report.Healthy || len(r.Incidents) != 1 || r.Incidents[0].Cause != queries.RegressionCause || r.Incidents[0].Fix == "" {
+		t.Error(written(t, r, "text"))
+	}
+}

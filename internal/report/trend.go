@@ -27,13 +27,16 @@ type AppTrend struct {
 
 const appsCharted = 4
 
-// charted is the baseline and the period, less any days before the first call.
-func (r *Report) charted() Period {
-	return Period{later(r.Baseline.Since, midnight(r.firstCall.In(r.zone()), 0)), r.Period.Until}
-}
-
 func (r *Report) addTrend(ctx context.Context, db *queries.Reader) error {
-	span := r.charted()
+	span := Period{r.Baseline.Since, r.Period.Until}
+	extent, err := db.Extent(ctx, span.filter(r.app))
+	if err != nil {
+		return err
+	}
+	if extent.FirstCall != nil {
+		span.Since = later(span.Since, midnight(extent.FirstCall.In(r.zone()), 0))
+	}
+	r.charted = span
 	r.Trend.Steps = span.steps()
 	var ends []time.Time
 	for _, step := range r.Trend.Steps {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/cachewatch/cachewatch/diffprefix"
 	"github.com/cachewatch/cachewatch/internal/render"
 	"github.com/cachewatch/cachewatch/internal/show"
 )
@@ -22,6 +23,7 @@ const (
 
 const (
 	smallWaste = 0.01 // of input cost
+	largeWaste = 0.10
 	lowHitRate = 0.5
 	clearFall  = 0.05 // of hit rate
 )
@@ -65,13 +67,23 @@ func (r *Report) judge() (Status, string) {
 	case known > 0 && (show.Or(share) >= smallWaste || fell || *hitRate < lowHitRate):
 		return Degraded, fmt.Sprintf("The cache is still breaking: %s, and %s.", incidents, rate)
 	case known > 0:
-		return Healthy, fmt.Sprintf("The cache is mostly healthy: %s, and %s.", incidents, rate)
+		return Healthy, fmt.Sprintf("The cache is mostly healthy: %s, and %s.", incidents, rate+r.expiryClause())
 	case fell:
 		return Degraded, fmt.Sprintf("No open incident explains it, but %s.", rate)
 	case *hitRate < lowHitRate:
 		return Degraded, fmt.Sprintf("No incident is open, but the cache is little used: %s.", rate)
 	}
-	return Healthy, fmt.Sprintf("The cache is healthy: no open incident struck, and %s.", rate)
+	return Healthy, fmt.Sprintf("The cache is healthy: no open incident struck, and %s.", rate+r.expiryClause())
+}
+
+// expiryClause keeps a healthy verdict from hiding that pauses cost a lot.
+func (r *Report) expiryClause() string {
+	for _, c := range r.Waste.ByCause {
+		if share := show.Or(ratio(show.Or(c.WastedUSD), show.Or(r.Totals.InputCostUSD))); c.Cause == string(diffprefix.Expired) && share >= largeWaste {
+			return fmt.Sprintf(", though expiry took %s of input cost", render.Percent(share))
+		}
+	}
+	return ""
 }
 
 // countIncidents says "1 new and 2 known incidents".
