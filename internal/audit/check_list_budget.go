@@ -52,10 +52,10 @@ var sentenceEnd = regexp.MustCompile(`[.!?]\s|[。！？]`)
 // withinBudget cuts the overlong entries of each list, and then drops those past the budget, which is in bytes.
 // A budget of 0 is none.
 func withinBudget(text string, budget int) string {
-	for _, l := range slices.Backward(listsIn(text)) {
+	return replaceLists(text, func(l list) string {
 		// Long entries are in order where a list is not a catalogue, as in the reference of an API.
 		if len(l.entries) < fewestEntries || !l.announced() && (budget == 0 || l.end-l.start <= budget) {
-			continue
+			return text[l.start:l.end]
 		}
 		var kept strings.Builder
 		for _, entry := range l.entries {
@@ -70,7 +70,6 @@ func withinBudget(text string, budget int) string {
 			}
 			kept.WriteString(entry + "\n")
 		}
-		text = text[:l.start] + kept.String() + text[l.end:]
-	}
-	return text
+		return kept.String()
+	})
 }

@@ -39,9 +39,13 @@ var gitCue = regexp.MustCompile(`(?i)\bgit ?status|\bstatus:|changed files|recen
 
 // guessMisplacedSection knows one kind of section that is sure to change: the state of a working copy.
 func guessMisplacedSection(l *layout, p part) (Finding, bool) {
-	for _, found := range listsIn(p.prose) {
+	if p.tool || !gitCue.MatchString(p.prose) {
+		return Finding{}, false
+	}
+	lists := listsIn(p.prose)
+	for _, found := range lists[:min(len(lists), mostGuessed)] {
 		entry, shape := textkind.Entry(found.entries[0])
-		if !p.tool && (textkind.IsGitStatus(entry) || shape == textkind.Commit) && gitCue.MatchString(p.prose) && !inExample(p.prose[:found.start]) {
+		if (textkind.IsGitStatus(entry) || shape == textkind.Commit) && !inExample(p.prose[:found.start]) {
 			return l.guessed(p, entry, "git status in the system prompt", moveLater(variation{})), true
 		}
 	}

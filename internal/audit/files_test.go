@@ -2,16 +2,19 @@ package audit_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/cachewatch/cachewatch/ingest"
 	"github.com/cachewatch/cachewatch/internal/audit"
+	"github.com/cachewatch/cachewatch/internal/render"
 )
 
 // body is a request to Anthropic with one tool, marked at the end of its system prompt.
@@ -152,6 +155,32 @@ func TestSecretsAreMasked(t *testing.T) {
 	app := auditBodies(t, body{system: "Call with " + key("A1") + " " + lead}, body{system: "Call with " + key("B2") + " " + lead, turns: 1})
 	if printed, _ := json.Marshal(app); len(app.Findings) == 0 || strings.Contains(string(printed), "Zq7x") {
 		t.Errorf("no finding, or a secret, in %s", printed)
+	}
+}
+
+func TestAnyBodiesCanBeAuditedAndPrinted(t *testing.T) {
+	lines := []string{
+		"", "# Agents", "Available servers: a, b", "  servers: c", "- plan: designs", "- x", "  more", "<skill>", "</skill>", "<env>", "```", "Be brief.",
+		"Today is 2026-12-18.", "Today is 2026-12-19.", "10:00", "/home/amara/x", "cwd: /home/bjorn/y", "M a/b.go", "é\x1b[2J",
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	text := func() (text string) {
+		for range random.IntN(7) {
+			text += lines[random.IntN(len(lines))] + "\n"
+		}
+		return text
+	}
+	for range 300 {
+		bodies := make([]body, 1+random.IntN(3))
+		for i := range bodies {
+			bodies[i] = body{text(), text(), text(), random.IntN(3)}
+		}
+		var out strings.Builder
+		page := render.NewPage(&out, time.UTC)
+		audit.Print(page, audit.Result{Apps: []audit.App{auditBodies(t, bodies...)}, FromFiles: true}, true)
+		if err := page.Flush(); err != nil || strings.Contains(out.String(), "\x1b") {
+			t.Fatalf("%+v: %v, printed %q", bodies, err, out.String())
+		}
 	}
 }
 

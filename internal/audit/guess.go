@@ -10,6 +10,9 @@ import (
 // exampleCue sets a value apart as an illustration or a fixed fact.
 var exampleCue = regexp.MustCompile(`(?i)\be\.?g\b|example|for instance|such as|\blike\b|\bformat|sample|suppose|\bif (?:today|the)|cut-?off|trained|released|founded`)
 
+// mostGuessed is how many values or lists of one piece are looked at. A piece with more is data, not a template.
+const mostGuessed = 200
+
 // suspectLine returns the first line with a value that looks volatile, given the words that lead up to it. Values in
 // examples and code blocks are passed over.
 func suspectLine(p *piece, volatile func(kind textkind.Kind, lead, value string) bool) (string, bool) {
@@ -17,9 +20,15 @@ func suspectLine(p *piece, volatile func(kind textkind.Kind, lead, value string)
 	if exampleCue.MatchString(p.name) && p.schema == "" {
 		return "", false
 	}
-	text := p.prose + "\n" + p.schema
+	text, looked := p.prose+"\n"+p.schema, 0
 	for _, line := range p.valueLines() {
 		for _, span := range line.spans {
+			if span.Kind == textkind.Number {
+				continue
+			}
+			if looked++; looked > mostGuessed {
+				return "", false
+			}
 			before := text[:line.offset+span.Start]
 			lead := strings.TrimSpace(before[max(0, len(before)-leadBytes):])
 			if strings.TrimSpace(line.text[:span.Start]) != "" && !strings.HasSuffix(strings.TrimSpace(text[:line.offset]), ":") {

@@ -27,7 +27,9 @@ func listsIn(text string) (lists []list) {
 		indent   int
 		element  string // the tag of an entry that spans lines, until it closes
 		previous string
+		entryAt  int // where the last entry starts
 	)
+	closings := closingTags(text)
 	finish := func() {
 		if open.namesThings() {
 			lists = append(lists, open)
@@ -40,7 +42,7 @@ func listsIn(text string) (lists []list) {
 		at += len(line)
 		_, lineShape := textkind.Entry(line)
 		depth, tag := len(line)-len(strings.TrimLeft(line, " \t")), textkind.Tag(trimmed)
-		spans := element == "" && tag != "" && !strings.Contains(trimmed, "</") && strings.Count(text[:min(len(text), at+1<<14)][max(0, start-1<<14):], "</"+tag+">") > 1
+		spans := element == "" && tag != "" && !strings.Contains(trimmed, "</") && closings[tag] > 1
 		if spans {
 			lineShape = textkind.Element
 		}
@@ -48,7 +50,7 @@ func listsIn(text string) (lists []list) {
 		case trimmed == "":
 			continue
 		case len(open.entries) > 0 && (element != "" || depth > indent):
-			open.entries[len(open.entries)-1] += "\n" + trimmed
+			open.entries[len(open.entries)-1] = strings.TrimSpace(text[entryAt:at])
 			if open.end = at; strings.Contains(trimmed, "</"+element+">") {
 				element = ""
 			}
@@ -63,7 +65,7 @@ func listsIn(text string) (lists []list) {
 				finish()
 				open, shape, indent = list{heading: previous, start: start}, lineShape, depth
 			}
-			if open.entries, open.end = append(open.entries, trimmed), at; spans {
+			if open.entries, open.end, entryAt = append(open.entries, trimmed), at, start; spans {
 				element = tag
 			}
 		}
@@ -71,6 +73,17 @@ func listsIn(text string) (lists []list) {
 	}
 	finish()
 	return lists
+}
+
+// closingTags counts them by name. One that recurs closes the entries of a list, and not a section.
+func closingTags(text string) map[string]int {
+	counts := map[string]int{}
+	for rest := range strings.SplitSeq(text, "</") {
+		if name, _, closed := strings.Cut(rest, ">"); closed {
+			counts[name]++
+		}
+	}
+	return counts
 }
 
 func (l list) announced() bool { return catalogWord.MatchString(l.heading) }
@@ -103,9 +116,20 @@ func (l list) namesThings() bool {
 
 // splitLists returns a text without its lists, and the lists' text.
 func splitLists(text string) (rest, listed string) {
+	var lists strings.Builder
+	rest = replaceLists(text, func(l list) string {
+		lists.WriteString(text[l.start:l.end])
+		return ""
+	})
+	return rest, lists.String()
+}
+
+func replaceLists(text string, with func(list) string) string {
+	var out strings.Builder
 	at := 0
 	for _, l := range listsIn(text) {
-		rest, listed, at = rest+text[at:l.start], listed+text[l.start:l.end], l.end
+		out.WriteString(text[at:l.start] + with(l))
+		at = l.end
 	}
-	return rest + text[at:], listed
+	return out.String() + text[at:]
 }

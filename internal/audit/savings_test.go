@@ -81,6 +81,22 @@ func TestOverlappingFindingsAreNotCountedTwice(t *testing.T) {
 	}
 }
 
+func TestAClockInSingleCallsIsMovedNotFrozen(t *testing.T) {
+	app := sim.App{Name: "classifier", Sessions: 40, Turns: sim.Range{Min: 1, Max: 1}}.With(sim.Clock)
+	config := sim.Config{Seed: 1, Apps: []sim.App{app}}
+	f := onlyFinding(t, simulate(t, config).audit(), "system-date")
+	if f.Remedy.Kind != audit.Move {
+		t.Errorf("the remedy is %s", f.Remedy.Kind)
+	}
+	want, _ := saved(t, config, config.Fixed(sim.Clock))
+	withinATenth(t, "the saving", f.SavingUSD, want)
+}
+
+func TestTodaysDateInAToolIsFoundBeforeMidnight(t *testing.T) {
+	config := sim.Config{Seed: 1, Apps: []sim.App{sim.App{Name: "agent", Sessions: 3}.With(sim.ToolDate)}}
+	onlyFinding(t, simulate(t, config).audit(), "tool-date")
+}
+
 func TestShareOfCacheWrites(t *testing.T) {
 	config := sim.OneFault(1, sim.Anthropic, sim.AgentList)
 	broken, fixed := simulate(t, config), simulate(t, config.Fixed(sim.AgentList))
