@@ -58,7 +58,7 @@ func (c *Call) readAnswerOf(other *Call) bool {
 
 // wakes reports whether c takes up a conversation after its cache has expired, however much the turn brings.
 func (c *Call) wakes(other *Call) bool {
-	return other.Turn > 1 && other.model == c.model && c.StartedAt.Sub(other.StartedAt) > other.lifetime()
+	return other.Turn > 1 && other.model.Name == c.model.Name && c.StartedAt.Sub(other.StartedAt) > other.lifetime()
 }
 
 // hasOneShots reports whether the calls that read this much are separate jobs on one prefix. Their read stays put as
@@ -85,6 +85,9 @@ func (c *Call) readMostOf(other *Call) bool {
 // growsFrom reports whether c's prompt is what one more turn could have made of other's.
 func (c *Call) growsFrom(other *Call) bool {
 	const bigTurn, shortAnswer = 8000, 32
+	if other.model.Name != c.model.Name && other.Usage.Prompt() < other.model.MinTokens {
+		return false // a title call, more likely than a conversation that changed its model so soon
+	}
 	growth := c.promptTokens() - other.Usage.Prompt()
 	return growth >= min(other.Usage.Output, shortAnswer) && growth <= max(bigTurn, other.Usage.Prompt())
 }

@@ -155,3 +155,14 @@ func TestAnyTextSurvivesTheStore(t *testing.T) {
 		t.Errorf("the call came back as %q", got)
 	}
 }
+
+func TestWindowsAreBounded(t *testing.T) {
+	t.Parallel()
+	lines, truth := simulated(t, mixedTraffic(1))
+	s := inMemory(t)
+	ingestLines(t, s, defaultLimits, lines)
+	w, err := s.windowFrom(t.Context(), truth.Calls[10].Time, limits{calls: 20, parts: 1 << 20})
+	if want := truth.Calls[30].Time; err != nil || !w.Until.Equal(want) {
+		t.Errorf("the window ends at %v (%v), want %v", w.Until, err, want)
+	}
+}
