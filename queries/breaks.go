@@ -104,7 +104,7 @@ func (s *Store) BreakDetail(ctx context.Context, callID string) (*BreakDetail, e
 	if detail.Call, err = s.Call(ctx, b.CallID); err != nil {
 		return nil, err
 	}
-	if detail.Parent, err = s.Call(ctx, b.ParentCallID); err != nil || detail.Parent == nil || b.Block == nil || s.readsFleet() {
+	if detail.Parent, err = s.Call(ctx, b.ParentCallID); err != nil || detail.Parent == nil || b.Block == nil || s.ReadsFleet() {
 		return detail, err
 	}
 	prompts, err := s.Prompts(ctx, b.ParentCallID, b.CallID)

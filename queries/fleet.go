@@ -10,7 +10,8 @@ import (
 // records, such as triage, is still its own. A fleet has no prompt text, so breaks are shown without their diff.
 func (s *Store) ReadFrom(fleet Querier) { s.Reader.db = split{own: s.conn, fleet: fleet} }
 
-func (s *Store) readsFleet() bool {
+// ReadsFleet reports whether ReadFrom was called, so that the views show calls whose prompts are elsewhere.
+func (s *Store) ReadsFleet() bool {
 	_, is := s.Reader.db.(split)
 	return is
 }

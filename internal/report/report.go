@@ -106,6 +106,9 @@ func (r *Report) AddLocal(ctx context.Context, store *queries.Store) error {
 		return err
 	}
 	r.LeftOut.RejectedLines = &rejected
+	if store.ReadsFleet() { // an audit needs the prompts
+		return nil
+	}
 	savings, err := audit.Savings(ctx, store, r.filter())
 	r.Savings = head(savings, savingsListed)
 	for i := range r.Savings {
