@@ -138,7 +138,8 @@ func (r *Reader) addTrends(ctx context.Context, filter Filter, incidents []Liste
 		Hourly bool
 	}{filter, step == time.Hour})
 	for _, point := range points {
-		if trend, i := trends[point.IncidentID], int(point.StartedAt.Sub(first)/step); i >= 0 && i < len(trend) {
+		// A regression's day may have begun before the period.
+		if trend, i := trends[point.IncidentID], max(0, int(point.StartedAt.Sub(first)/step)); i < len(trend) {
 			trend[i] = point.TrendPoint
 		}
 	}

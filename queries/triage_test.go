@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cachewatch/cachewatch/internal/sim"
 	"github.com/cachewatch/cachewatch/queries"
 )
 
@@ -80,6 +81,23 @@ func TestAMuteEndsOnTimeOrWhenTheCostDoubles(t *testing.T) {
 		ingestText(t, store, misses(step.day, "1", step.sessions))
 		if got := theIncident(t, store).State; got != step.want {
 			t.Errorf("%s after %d breaks on day %d, want %s", got, step.sessions, step.day, step.want)
+		}
+	}
+}
+
+func TestUnexplainedBreaksLeadToTheirTrigger(t *testing.T) {
+	store, _ := storeOfTraffic(t, sim.Config{Seed: 1, Apps: []sim.App{{Name: "agent", Sessions: 30, MissRate: 0.2}}})
+	incidents, err := store.Incidents(t.Context(), queries.Filter{Kind: "unexplained"})
+	if err != nil || len(incidents) != 2 {
+		t.Fatalf("incidents = %+v, %v; want one on a user's turn and one with no trigger", incidents, err)
+	}
+	for _, i := range incidents {
+		d, err := store.IncidentDetail(t.Context(), i.IncidentID)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := d.Triggers; len(got) != 2 || got[0].Breaks != i.Breaks || got[0].Name+got[1].Name != "user-turn" || *d.AddedTTFTMs <= 0 {
+			t.Errorf("triggers = %+v for %d breaks", got, i.Breaks)
 		}
 	}
 }
