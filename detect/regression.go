@@ -49,6 +49,9 @@ const (
 	daysToRecover = 2
 )
 
+// ShortestRegressionHistory is the fewest days in which Regressions can find one.
+const ShortestRegressionHistory = fewestDays + daysToOpen
+
 // Regressions finds the lasting falls in hit rate that no incident accounts for. The days are one application's, in
 // order. Days from the start of a fall to its end stay out of the baseline, so that it never becomes normal.
 func Regressions(days []Day) (found []LowDay) {

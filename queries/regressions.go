@@ -33,8 +33,17 @@ type regressionRow struct {
 	Run     int64
 }
 
-// findRegressions sums up the days that have changed, and judges every day again: there are few.
+// findRegressions leaves a store alone until its calls span enough days to show one.
 func (run *ingestion) findRegressions(ctx context.Context) error {
+	due, err := selectOne[struct{ Due bool }](ctx, &run.Reader, "days_due", detect.ShortestRegressionHistory)
+	if err != nil || !due.Due {
+		return err
+	}
+	return run.updateDays(ctx)
+}
+
+// updateDays sums up the days that have changed, and judges every day again: there are few.
+func (run *ingestion) updateDays(ctx context.Context) error {
 	p, err := run.progress(ctx)
 	if err != nil {
 		return err
