@@ -41,6 +41,9 @@ func (s *Store) Prune(ctx context.Context, options PruneOptions) (pruned Pruned,
 	if err := errors.Join((&ingestion{Store: s, limits: defaultLimits}).catchUp(ctx), s.acquire(ctx)); err != nil {
 		return pruned, err
 	}
+	if err := (&ingestion{Store: s}).updateDays(ctx); err != nil { // the daily sums outlive the calls
+		return pruned, err
+	}
 	err = s.transact(ctx, func() error {
 		p, err := s.progress(ctx)
 		if p.Pruned = true; err != nil {

@@ -61,11 +61,13 @@ func TestARegressionIsTheSameInAnyOrderAndOutlivesAPrune(t *testing.T) {
 		return store
 	}
 	pruned := open()
-	ingestText(t, pruned, early)
-	if _, err := pruned.Prune(t.Context(), queries.PruneOptions{CallsBefore: december(10)}); err != nil {
-		t.Fatal(err)
+	for n, part := range [][]byte{bytes.Join(lines[:1500], nil), bytes.Join(lines[1500:3100], nil)} {
+		ingestText(t, pruned, part)
+		if _, err := pruned.Prune(t.Context(), queries.PruneOptions{CallsBefore: december(4 + 6*n)}); err != nil {
+			t.Fatal(err)
+		}
+		pruned = open()
 	}
-	pruned = open()
 	ingestText(t, pruned, append(late, lines[0]...)) // with a stray call of a pruned day
 	if got := theIncident(t, pruned); got.IncidentID != want.IncidentID || got.LostTokens != want.LostTokens || math.Abs(*got.WastedUSD-*want.WastedUSD) > 1e-9 {
 		t.Errorf("after a prune: %+v, want %+v", got, want)

@@ -1,8 +1,8 @@
-{{- /* Each break of the incident's last week is set against hits of the same model and, within a factor of 1.4, size. */ -}}
+{{- /* Each break of the incident's last 14 days is set against hits of the same model and, within a factor of 1.4, size. */ -}}
 WITH timed AS (
     SELECT call_id, model, floor(2 * log2(prompt_tokens)) AS size, ttft_ms, cache_read_tokens, prompt_tokens
     FROM calls WHERE ttft_ms IS NOT NULL AND prompt_tokens > 0 AND app {{if .App}}= {{bind .App}}{{else}}IS NULL{{end}}
-        AND started_at BETWEEN {{bind (.LastSeen.AddDate 0 0 -7)}} AND {{bind (.LastSeen.AddDate 0 0 1)}}
+        AND started_at BETWEEN {{bind (.LastSeen.AddDate 0 0 -14)}} AND {{bind (.LastSeen.AddDate 0 0 1)}}
 ), hits AS (
     SELECT model, size, avg(ttft_ms) AS ttft_ms FROM timed WHERE 5 * cache_read_tokens >= 4 * prompt_tokens
     GROUP BY model, size HAVING count(*) >= 3

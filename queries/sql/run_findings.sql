@@ -1,6 +1,8 @@
 {{- /* Only an incident that someone has triaged can be in another state than open, so only then is the view asked. */ -}}
 WITH losses AS (
-    SELECT incident_id, run, started_at, cause, kind, title, app, block, 1 AS breaks, lost_tokens, wasted_usd, key FROM store_breaks
+    SELECT incident_id, run, started_at, cause, kind, {{template "incident title"}} AS title, app, block, 1 AS breaks, lost_tokens,
+        wasted_usd, key
+    FROM store_breaks
     UNION ALL
     SELECT incident_id, run, started_at, 'regression', 'unexplained', 'hit rate fell', app, NULL, 0, lost_tokens, wasted_usd, NULL
     FROM store_regressions
