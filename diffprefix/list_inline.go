@@ -19,6 +19,9 @@ func inlineListOf(old, next region) (listChange, bool) {
 	if first < 0 || first > min(len(a), len(b)) || strings.Contains(a, "\n") || strings.Contains(b, "\n") {
 		return listChange{}, false
 	}
+	if !hasSeparator(a) && !hasSeparator(b) {
+		return listChange{}, false
+	}
 	sentence := sentenceStart(b, first)
 	start := sentence + afterLast(withoutAsides(b[sentence:first]), ": ", "：", "[", "(", ">", "=")
 	labelled := start > sentence
@@ -56,6 +59,11 @@ func inlineListOf(old, next region) (listChange, bool) {
 		return listChange{}, false
 	}
 	return listChange{len(came), len(gone), strings.Join(firstWords(lead), " ")}, true
+}
+
+// hasSeparator spares the patterns below most lines that only hold a clock or an id.
+func hasSeparator(line string) bool {
+	return strings.ContainsAny(line, ",;|、，") || strings.Contains(line, " and ") || strings.Contains(line, " or ")
 }
 
 // inlineItems splits the list that opens a text, and returns what follows it.

@@ -13,8 +13,8 @@ import (
 // MaxRecordBytes is the size past which a record is rejected unread.
 const MaxRecordBytes = 256 << 20
 
-// chunkBytes is small enough to stay in a core's cache between the read and the parse.
-const chunkBytes = 1 << 20
+// A chunk is read in pieces small enough to be still in the core's cache when they are scanned.
+const chunkBytes, pieceBytes = 1 << 20, 128 << 10
 
 var (
 	errTooLarge = fmt.Errorf("record is larger than the limit of %d MB", MaxRecordBytes>>20)
@@ -92,7 +92,7 @@ func (k *chunker) next() (*chunk, error) {
 	c := &chunk{data: append(buffers.Get().(*[chunkBytes]byte)[:0], k.carry...)}
 	start, scanned := 0, len(k.carry)
 	var failed error
-	for len(c.spans) == 0 && !k.ended {
+	for (len(c.spans) == 0 || len(c.data) < chunkBytes) && !k.ended {
 		if len(c.data) > MaxRecordBytes {
 			c.oversize = cmp.Or(c.oversize, k.line)
 			k.advance(c.data)
@@ -100,7 +100,7 @@ func (k *chunker) next() (*chunk, error) {
 		} else if len(c.data) == cap(c.data) {
 			c.data = append(make([]byte, 0, min(4*len(c.data)+chunkBytes, MaxRecordBytes+chunkBytes)), c.data...)
 		}
-		n, err := io.ReadFull(untilEOF{k.input, &failed}, c.data[len(c.data):min(cap(c.data), len(c.data)+chunkBytes)])
+		n, err := io.ReadFull(untilEOF{k.input, &failed}, c.data[len(c.data):min(cap(c.data), len(c.data)+k.pieceSize())])
 		c.data, k.ended = c.data[:len(c.data)+n], err != nil
 		if k.framing == nil {
 			k.framing = framingOf(c.data)
@@ -124,6 +124,14 @@ func (k *chunker) next() (*chunk, error) {
 		c.rest, c.restLine = k.carry[skip:], k.line+int64(bytes.Count(k.carry[:skip], newline))
 	}
 	return c, failed
+}
+
+// pieceSize makes the first read a whole chunk, since the framing is chosen by it.
+func (k *chunker) pieceSize() int {
+	if k.framing == nil {
+		return chunkBytes
+	}
+	return pieceBytes
 }
 
 func (k *chunker) cut(c *chunk, start, end int) {

@@ -134,16 +134,16 @@ func (run *ingestion) read(ctx context.Context, options IngestOptions) (err erro
 	}()
 	tick := time.NewTicker(200 * time.Millisecond)
 	defer tick.Stop()
-	for err = run.acquire(ctx); err == nil; err = cmp.Or(err, run.giveWay(ctx)) {
+	ahead := func(work func() error) error {
+		defer reader.Reserve()()
+		return work()
+	}
+	for err = ahead(func() error { return run.acquire(ctx) }); err == nil; err = cmp.Or(err, run.giveWay(ctx)) {
 		select {
 		case blocks := <-c.blocks:
-			release := reader.Reserve()
-			err = run.saveAhead(ctx, blocks)
-			release()
+			err = ahead(func() error { return run.saveAhead(ctx, blocks) })
 		case b := <-c.batches:
-			release := reader.Reserve()
-			err = run.save(ctx, b)
-			if release(); b.last {
+			if err = ahead(func() error { return run.save(ctx, b) }); b.last {
 				return err
 			}
 		case <-ctx.Done():

@@ -42,24 +42,24 @@ func (s *Store) version(ctx context.Context) (int, error) {
 }
 
 // upgrade migrates the store. A reader becomes a writer for that long.
-func (s *Store) upgrade(ctx context.Context) error {
+func (s *Store) upgrade(ctx context.Context, version int) error {
 	if s.options.Write {
-		return s.migrate(ctx)
+		return s.migrate(ctx, version)
 	}
 	if err := errors.Join(s.Close(), s.connectWhenFree(ctx, true)); err != nil {
 		return err
 	}
-	if err := errors.Join(s.migrate(ctx), s.Close()); err != nil {
+	version, err := s.version(ctx) // another process may have been quicker
+	if err == nil {
+		err = s.migrate(ctx, version)
+	}
+	if err := errors.Join(err, s.Close()); err != nil {
 		return err
 	}
 	return s.connectWhenFree(ctx, false)
 }
 
-func (s *Store) migrate(ctx context.Context) error {
-	version, err := s.version(ctx)
-	if err != nil {
-		return err
-	}
+func (s *Store) migrate(ctx context.Context, version int) error {
 	return s.transact(ctx, func() error {
 		for _, name := range migrations()[version:] {
 			text, err := migrationFiles.ReadFile(name)

@@ -9,19 +9,10 @@ import (
 	"github.com/cachewatch/cachewatch/prompt"
 )
 
-// tuning is what tune.sql needs to know.
-type tuning struct{ Parsing, Small bool }
-
 // write runs work in a transaction, with the store's progress as it stands.
-func (run *ingestion) write(ctx context.Context, t tuning, work func(progress) error) error {
+func (run *ingestion) write(ctx context.Context, work func(progress) error) error {
 	if err := run.acquire(ctx); err != nil {
 		return err
-	}
-	if t != run.tuning {
-		if err := run.exec(ctx, "tune", t); err != nil {
-			return err
-		}
-		run.tuning = t
 	}
 	return run.transact(ctx, func() error {
 		p, err := run.progress(ctx)
@@ -35,7 +26,7 @@ func (run *ingestion) write(ctx context.Context, t tuning, work func(progress) e
 // saveAhead stores text before its calls, since compressing it takes long and a block without a call does no harm.
 // Not so in a pruned store: there it could bring back what was dropped.
 func (run *ingestion) saveAhead(ctx context.Context, blocks []*prompt.Block) error {
-	return run.write(ctx, tuning{Parsing: true}, func(p progress) error {
+	return run.write(ctx, func(p progress) error {
 		if p.Pruned {
 			return nil
 		}
@@ -48,9 +39,14 @@ func (run *ingestion) save(ctx context.Context, b *batch) error {
 	if b.empty() {
 		return nil
 	}
-	const few = 2000
-	t := tuning{Parsing: !b.last, Small: b.first && b.last && len(b.calls.rows) < few && b.text < worthyText}
-	return run.write(ctx, t, func(p progress) error {
+	return run.write(ctx, func(p progress) error {
+		// Each commit adds a row group. Small ingests may come every minute, so they merge the groups they leave.
+		const few = 2000
+		if p.Runs > 0 && b.first && b.last && len(b.calls.rows) < few && b.text < worthyText {
+			if _, err := run.conn.ExecContext(ctx, "SET max_vacuum_tasks = 4"); err != nil {
+				return err
+			}
+		}
 		if err := run.saveCalls(ctx, b, p); err != nil {
 			return err
 		}

@@ -36,7 +36,6 @@ type Store struct {
 	options Options
 	db      *sql.DB // nil while the file is let go of
 	conn    *sql.Conn
-	tuning  tuning // of the connection
 }
 
 // Open opens the store at path, and migrates it if an earlier version wrote it.
@@ -74,7 +73,7 @@ func (s *Store) Close() error {
 		return nil
 	}
 	err := errors.Join(s.conn.Close(), s.db.Close())
-	s.db, s.conn, s.tuning = nil, nil, tuning{}
+	s.db, s.conn = nil, nil
 	return err
 }
 
@@ -85,7 +84,7 @@ func create(path string) error {
 	}
 	draft := fmt.Sprintf("%s.%d.new", path, os.Getpid())
 	defer func() { _ = os.Remove(draft) }()
-	connector, err := duckdb.NewConnector(dsn(draft, true), nil)
+	connector, err := duckdb.NewConnector(dsn(draft, true)+"&threads=1", nil)
 	if err != nil {
 		return err
 	}
@@ -106,7 +105,7 @@ func dsn(path string, write bool) string {
 		return path + settings + "&access_mode=read_only"
 	}
 	// A commit that checkpoints skips the log, which saves writing each batch twice. Merging row groups rewrites
-	// old data, so it is left to the ingests that need it (see tune.sql).
+	// old data, so it is left to the ingests that need it.
 	return path + settings + "&checkpoint_threshold=4KB&auto_checkpoint_skip_wal_threshold=4000&max_vacuum_tasks=0&memory_limit=400MB"
 }
 
@@ -128,7 +127,7 @@ func (s *Store) acquire(ctx context.Context) error {
 	}
 	version, err := s.version(ctx)
 	if err == nil && version < len(migrations()) {
-		err = s.upgrade(ctx)
+		err = s.upgrade(ctx, version)
 	}
 	if err != nil {
 		return errors.Join(err, s.Close())
@@ -137,7 +136,11 @@ func (s *Store) acquire(ctx context.Context) error {
 }
 
 func (s *Store) connect(ctx context.Context, write bool) error {
-	connector, err := duckdb.NewConnector(dsn(s.path, write), nil)
+	name := dsn(s.path, write)
+	if s.options.ToIngest {
+		name += "&threads=1" // DuckDB spins while it waits for its own threads, and the cores are needed for parsing
+	}
+	connector, err := duckdb.NewConnector(name, nil)
 	if err != nil {
 		return err
 	}

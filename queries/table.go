@@ -5,11 +5,13 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	duckdb "github.com/duckdb/duckdb-go/v2"
+	"golang.org/x/sync/errgroup"
 )
 
 // table maps the columns of a table to a Go type, once for both directions, so that bulk rows need no reflection.
@@ -87,19 +89,40 @@ func (t table[T]) appendRows(s *Store, rows []*T) error {
 		})
 	}
 	return wrap(t.name, s.conn.Raw(func(conn any) error {
-		appender, err := duckdb.NewAppenderWithColumns(conn.(driver.Conn), "", "", t.name, namesOf(columns))
-		if err != nil {
+		// Appenders fill their own memory, so several can at once. They are closed in order, which keeps the rows'.
+		const fewest = 4096
+		var (
+			appenders []*duckdb.Appender
+			filling   errgroup.Group
+			err       error
+		)
+		for share := range slices.Chunk(rows, max(fewest, len(rows)/runtime.GOMAXPROCS(0)+1)) {
+			var appender *duckdb.Appender
+			if appender, err = duckdb.NewAppenderWithColumns(conn.(driver.Conn), "", "", t.name, namesOf(columns)); err != nil {
+				break
+			}
+			appenders = append(appenders, appender)
+			filling.Go(func() error { return fill(appender, columns, share) })
+		}
+		err = errors.Join(err, filling.Wait())
+		for _, appender := range appenders {
+			err = errors.Join(err, appender.Close())
+		}
+		return err
+	}))
+}
+
+func fill[T any](appender *duckdb.Appender, columns []column[T], rows []*T) error {
+	values := make([]driver.Value, len(columns))
+	for _, row := range rows {
+		for i, c := range columns {
+			values[i] = c.get(row)
+		}
+		if err := appender.AppendRow(values...); err != nil {
 			return err
 		}
-		values := make([]driver.Value, len(columns))
-		for i := 0; i < len(rows) && err == nil; i++ {
-			for j, c := range columns {
-				values[j] = c.get(rows[i])
-			}
-			err = appender.AppendRow(values...)
-		}
-		return errors.Join(err, appender.Close())
-	}))
+	}
+	return nil
 }
 
 // load reads the rows that an embedded SQL file selects. The file is what follows "SELECT columns FROM table".

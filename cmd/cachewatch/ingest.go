@@ -57,6 +57,7 @@ it already has; with one of these, no path is needed.`,
 
 // ingest runs an ingest and warns as it goes. Finding no call at all is an error.
 func (a *app) ingest(ctx context.Context, options queries.IngestOptions) (show.IngestSummary, error) {
+	defer tuneMemory()()
 	watcher := &ingestWatcher{app: a, named: options.Paths}
 	options.Observe = watcher.observe
 	summary, err := withStore(ctx, a, toCreate, func(store *queries.Store) (summary show.IngestSummary, err error) {

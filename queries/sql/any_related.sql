@@ -1,3 +1,8 @@
 SELECT count(*) > 0
-FROM (SELECT unnest([key, request_key, thread_key, link_key]) AS key FROM store_calls)
+FROM (
+    SELECT key FROM store_calls
+    UNION ALL SELECT request_key FROM store_calls
+    UNION ALL SELECT thread_key FROM store_calls
+    UNION ALL SELECT link_key FROM store_calls
+)
 WHERE key IN (SELECT key FROM wanted)
