@@ -104,6 +104,13 @@ func distinctNames(types []*sql.ColumnType) (names []string) {
 	return names
 }
 
+// namedFields is a ROW from Trino.
+type namedFields interface {
+	Len() int
+	Name(i int) string
+	Value(i int) any
+}
+
 // plain turns the driver's own types into those that Result promises.
 func plain(value any) any {
 	switch v := value.(type) {
@@ -129,6 +136,12 @@ func plain(value any) any {
 		for i := range v {
 			v[i] = plain(v[i])
 		}
+	case namedFields:
+		fields := make(map[string]any, v.Len())
+		for i := range v.Len() {
+			fields[v.Name(i)] = plain(v.Value(i))
+		}
+		return fields
 	case map[string]any:
 		for key := range v {
 			v[key] = plain(v[key])

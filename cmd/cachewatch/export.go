@@ -62,6 +62,7 @@ environment, AWS_PROFILE or a role. See docs/fleet.md.`,
 	flags.StringVar(&options.Source, "source", "", "this store's `name` among those that export there; needed for S3")
 	choiceFlag(cmd, &format, "format", "the files' `format`: parquet or arrow", string(export.Parquet), string(export.Arrow))
 	flags.BoolVar(&options.WithText, "with-text", false, "include the text of blocks and rejects, with secrets masked")
+	flags.BoolVar(&options.NoBlocks, "no-blocks", false, "leave the block inventory empty; it is large, and no command reads it")
 	flags.BoolVar(&options.Mirror, "mirror", false, "also remove this source's rows from before the store's oldest call")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -35,7 +36,7 @@ func (f fleet) command(store string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// run returns stdout, then stderr, with fractions rounded: two engines add floats in different orders.
+// run returns stdout, then stderr.
 func (f fleet) run(store string, args ...string) string {
 	f.Helper()
 	var warnings bytes.Buffer
@@ -45,10 +46,21 @@ func (f fleet) run(store string, args ...string) string {
 	if err != nil && cmd.ProcessState.ExitCode() != exitGate {
 		f.Fatalf("%q: %v\n%s", args, err, &warnings)
 	}
-	return regexp.MustCompile(`\d\.\d{8,}`).ReplaceAllStringFunc(string(out)+warnings.String(), func(fraction string) string {
-		value, _ := strconv.ParseFloat(fraction, 64)
-		return strconv.FormatFloat(float64(float32(value)), 'g', 5, 32)
-	})
+	return string(out) + warnings.String()
+}
+
+// alike compares two lines but for the last digits of a JSON field: two engines add floats in different orders.
+func alike(a, b string) bool {
+	split := func(line string) (string, float64) {
+		name, text, _ := strings.Cut(line, `": `)
+		if value, err := strconv.ParseFloat(strings.TrimSuffix(text, ","), 64); err == nil {
+			return name, value
+		}
+		return line, 0
+	}
+	nameA, valueA := split(a)
+	nameB, valueB := split(b)
+	return nameA == nameB && math.Abs(valueA-valueB) <= 1e-9*math.Abs(valueA)
 }
 
 func (f fleet) onTrino(args ...string) string {
@@ -69,7 +81,7 @@ func (f fleet) same(args ...string) {
 	}
 	gotLines, wantLines := strings.Split(got+"\nend", "\n"), strings.Split(want+"\nend", "\n")
 	for i := range min(len(gotLines), len(wantLines)) {
-		if gotLines[i] != wantLines[i] {
+		if !alike(gotLines[i], wantLines[i]) {
 			f.Errorf("%q, line %d:\nfleet:     %s\none store: %s", args, i+1, gotLines[i], wantLines[i])
 			return
 		}
@@ -183,6 +195,7 @@ func TestFleet(t *testing.T) {
 	f.same("sql", totals, "--json")
 	f.same("sql", "SELECT app, min(started_at) AS earliest, count(*) AS n FROM calls GROUP BY app ORDER BY app;", "--format", "csv")
 	f.same("sql", "SELECT call_id, parent_call_id, cause, block, lost_tokens, incident_id, scope FROM breaks ORDER BY call_id")
+	f.same("sql", "SELECT CAST(row(1) AS ROW(a INTEGER)) AS r, 1.5 AS d, (SELECT count(*) FROM blocks WHERE kind = 'tool') AS tools", "--json")
 	f.same("sessions", "--json", "--cause", "date")
 	f.same("breaks", "--json", "--since", "2026-12-16T12:00:00.5Z", "--model", "OPUS", "--limit", "10")
 	f.same("incidents", "--json")
@@ -195,7 +208,7 @@ func TestFleet(t *testing.T) {
 	f.same("resolve", ids[0], "--json", "--at", "2026-12-16", "--note", "it's fixed?")
 	f.same("resolve", ids[3], "--json", "--at", "2026-12-17", "--version", "413")
 	f.same("mute", ids[1], "--json")
-	f.same("sql", "WITH i AS (SELECT * FROM incidents) SELECT i.incident_id, state, regressed_at, note, daily_tokens "+
+	f.same("sql", "WITH i AS (SELECT * FROM incidents) SELECT i.incident_id, state, i.regressed_at, note, daily_tokens "+
 		"FROM i LEFT JOIN triage t ON t.incident_id = i.incident_id ORDER BY 1")
 	if got := f.onTrino("show", ids[0]); !strings.Contains(got, "regressed") || !strings.Contains(got, "it's fixed?") {
 		t.Errorf("the incident's card: %s", got)

@@ -19,6 +19,7 @@ type Options struct {
 	Source   string
 	Format   Format
 	WithText bool
+	NoBlocks bool // leave the inventory empty
 	Mirror   bool // also remove what was exported of the time before the store's oldest call
 }
 
@@ -177,5 +178,6 @@ func (e *Export) defineFresh(ctx context.Context, db engine, table Table) error 
 		Table
 		Columns []column
 		Source  string
-	}{table, columns, e.options.Source})
+		Empty   bool
+	}{table, columns, e.options.Source, table.Name == "blocks" && e.options.NoBlocks})
 }

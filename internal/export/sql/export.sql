@@ -21,7 +21,7 @@ SELECT
     {{if .Hidden}}CAST(NULL AS VARCHAR){{else if .Masked}}mask_secrets({{identifier .Name}}){{else}}{{identifier .Name}}{{end}} AS {{identifier .Name}},
 {{- end}}
     {{literal .Source}} AS exported_by
-FROM {{.Name}};
+FROM {{.Name}}{{if .Empty}} WHERE false{{end}};
 CREATE TEMP TABLE kept_{{.Name}} AS FROM fresh_{{.Name}} LIMIT 0;
 {{end}}
 

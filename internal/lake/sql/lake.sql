@@ -16,6 +16,11 @@ SELECT block_id, min(kind) AS kind, min(role) AS role, min(name) AS name, max(by
 FROM exported_blocks GROUP BY block_id
 {{- else if eq .Name "rejects"}}{{/* Every shard reads, and rejects, the same bad line. */}}
 SELECT source, reason, min(seen_at) AS seen_at FROM exported_rejects GROUP BY source, reason
+{{- else if eq .Name "regressions"}}{{/* Each source judges its own traffic, and their days are joined. */}}
+SELECT incident_id, app, min(started_at) AS started_at, max(ended_at) AS ended_at, sum(calls) AS calls,
+    sum(hit_rate * calls) / sum(calls) AS hit_rate, sum(baseline_hit_rate * calls) / sum(calls) AS baseline_hit_rate,
+    sum(lost_tokens) AS lost_tokens, sum(wasted_usd) AS wasted_usd
+FROM exported_regressions GROUP BY incident_id, app, date_trunc('day', started_at)
 {{- else}}
 SELECT * FROM exported_{{.Name}}
 {{- end}}
