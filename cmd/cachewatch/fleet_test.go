@@ -213,4 +213,13 @@ func TestFleet(t *testing.T) {
 	if got := f.onTrino("show", ids[0]); !strings.Contains(got, "regressed") || !strings.Contains(got, "it's fixed?") {
 		t.Errorf("the incident's card: %s", got)
 	}
+
+	var posts atomic.Int64
+	webhook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { posts.Add(1) }))
+	defer webhook.Close()
+	f.onTrino("report", "--notify", webhook.URL)
+	first := posts.Load()
+	if f.onTrino("report", "--notify", webhook.URL); first == 0 || posts.Load() != first {
+		t.Errorf("two reports made %d and %d posts, want some and none", first, posts.Load()-first)
+	}
 }

@@ -80,15 +80,15 @@ func (a *app) writeQuery(ctx context.Context, query string, format export.Format
 	if err != nil {
 		return err
 	}
+	if out != "" {
+		return export.Replace(out, path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	switch {
-	case out != "":
-		return export.Replace(out, file)
-	case onScreen:
+	if onScreen {
 		return show.Lines(render.NewPage(a.stdout, a.zone), file)
 	}
 	_, err = io.Copy(a.stdout, file)

@@ -120,6 +120,7 @@ func (w worker) files(with string) map[string]string {
 var asParquet = Options{Format: Parquet}
 
 func TestExportFollowsTheStore(t *testing.T) {
+	t.Parallel()
 	w := newWorker(t, traffic(t, 2, 2))
 	w.export(asParquet)
 	w.wantTotals(w.totals(view))
@@ -141,6 +142,7 @@ func TestExportFollowsTheStore(t *testing.T) {
 }
 
 func TestSourceReplacesOnlyItsOwnFiles(t *testing.T) {
+	t.Parallel()
 	log := traffic(t, 0, 1)
 	w := newWorker(t, log, traffic(t, 3, 1))
 	w.export(Options{Format: Parquet, Source: "gw-1"})
@@ -162,6 +164,7 @@ func TestSourceReplacesOnlyItsOwnFiles(t *testing.T) {
 }
 
 func TestPruneTakesNoHistoryFromTheExport(t *testing.T) {
+	t.Parallel()
 	for _, format := range []Format{Parquet, Arrow} {
 		t.Run(string(format), func(t *testing.T) {
 			log, late := traffic(t, 1, 3), traffic(t, 0, 1)
@@ -214,6 +217,7 @@ func (f *failing) Remove(ctx context.Context, path string) error {
 }
 
 func TestStoppedExportShowsTheOldRowsOrSaysSo(t *testing.T) {
+	t.Parallel()
 	w := newWorker(t, traffic(t, 0, 1))
 	w.export(asParquet)
 	before := w.files(".parquet")
@@ -248,6 +252,7 @@ func TestStoppedExportShowsTheOldRowsOrSaysSo(t *testing.T) {
 }
 
 func TestEmptyStoreGivesEveryTableItsColumns(t *testing.T) {
+	t.Parallel()
 	w := newWorker(t)
 	w.export(asParquet)
 	for _, table := range Tables() {

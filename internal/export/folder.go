@@ -82,5 +82,8 @@ func copyFile(from, to string, mode fs.FileMode) error {
 		return err
 	}
 	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Sync(), out.Close())
+	if info, _ := out.Stat(); err == nil && info != nil && info.Mode().IsRegular() {
+		err = out.Sync()
+	}
+	return errors.Join(err, out.Close())
 }

@@ -27,6 +27,7 @@ func (w worker) decoded() string {
 }
 
 func TestNoExportHoldsPromptTextOrSecrets(t *testing.T) {
+	t.Parallel()
 	const marker, key = "ZEBRAMARKER", "sk-ant-api03-Zq7plantedplantedplanted9"
 	config := sim.Config{Seed: 1}
 	for _, fault := range sim.Faults(sim.Anthropic) {

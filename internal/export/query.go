@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/google/renameio/v2"
 
 	"github.com/cachewatch/cachewatch/queries"
 )
@@ -77,23 +76,15 @@ func (e engine) writeResult(ctx context.Context, relation string, format Format,
 	return path, err
 }
 
-// Replace gives a file new content at one stroke. A device or a pipe, such as /dev/stdout, is simply written to.
-func Replace(path string, content io.Reader) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		out, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(out, content)
-		return errors.Join(err, out.Close())
+// Replace gives a file the content of another at one stroke. A link, a device or a pipe is simply written to.
+func Replace(path, content string) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return copyFile(content, path, 0o666)
 	}
-	pending, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
+	pending := fmt.Sprintf("%s.%d.part", path, os.Getpid())
+	defer func() { _ = os.Remove(pending) }()
+	if err := copyFile(content, pending, 0o666); err != nil {
 		return err
 	}
-	defer func() { _ = pending.Cleanup() }()
-	if _, err := io.Copy(pending, content); err != nil {
-		return err
-	}
-	return pending.CloseAtomicallyReplace()
+	return os.Rename(pending, path)
 }
