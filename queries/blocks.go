@@ -2,7 +2,6 @@ package queries
 
 import (
 	"context"
-	"database/sql/driver"
 	"maps"
 	"slices"
 
@@ -25,13 +24,13 @@ func (set blockSet) hashes() []uint64 { return slices.Collect(maps.Keys(set)) }
 
 var (
 	hashColumn = field("hash", func(b *prompt.Block) *uint64 { return &b.Hash })
-	textColumn = column[prompt.Block]{"text", orNull(storedText), func(b *prompt.Block, v driver.Value) { b.Text = v.(string) }}
+	textColumn = nonZero("text", storedText, func(b *prompt.Block, text string) { b.Text = text })
 
 	blockFactsTable = table[prompt.Block]{"store_blocks", []column[prompt.Block]{
 		hashColumn,
-		{"kind", func(b *prompt.Block) driver.Value { return string(b.Kind) }, func(b *prompt.Block, v driver.Value) { b.Kind = prompt.Kind(v.(string)) }},
-		{"role", func(b *prompt.Block) driver.Value { return string(b.Role) }, func(b *prompt.Block, v driver.Value) { b.Role = prompt.Role(v.(string)) }},
-		{"size", func(b *prompt.Block) driver.Value { return int64(b.Size) }, func(b *prompt.Block, v driver.Value) { b.Size = int(v.(int64)) }},
+		field("kind", func(b *prompt.Block) *string { return (*string)(&b.Kind) }),
+		field("role", func(b *prompt.Block) *string { return (*string)(&b.Role) }),
+		always("size", func(b *prompt.Block) int64 { return int64(b.Size) }, func(b *prompt.Block, size int64) { b.Size = int(size) }),
 		field("name", func(b *prompt.Block) *string { return &b.Name }),
 		field("cut", func(b *prompt.Block) *bool { return &b.Cut }),
 	}}
@@ -110,5 +109,5 @@ func (s *Store) saveBlocks(ctx context.Context, blocks []*prompt.Block, revive b
 	for _, block := range stored {
 		have[block.Hash] = block
 	}
-	return blocksTable.appendRows(s, slices.DeleteFunc(slices.Clone(blocks), func(b *prompt.Block) bool { return have[b.Hash] != nil }))
+	return blocksTable.insert(ctx, s, slices.DeleteFunc(slices.Clone(blocks), func(b *prompt.Block) bool { return have[b.Hash] != nil }))
 }

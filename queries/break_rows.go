@@ -1,7 +1,6 @@
 package queries
 
 import (
-	"database/sql/driver"
 	"strings"
 	"time"
 
@@ -44,14 +43,14 @@ var breaksTable = table[breakRow]{"store_breaks", []column[breakRow]{
 	derived("location", func(r *breakRow) string { return string(r.Location) }),
 	derived("block", func(r *breakRow) string { return r.Block }),
 	derived("field", func(r *breakRow) string { return strings.ToValidUTF8(r.Field, "") }),
-	{name: "byte_offset", get: (*breakRow).byteOffset},
+	nullable("byte_offset", func(r *breakRow) (int64, bool) { return int64(r.Offset), r.Block != "" && r.Offset >= 0 }, nil),
 	derived("evidence", func(r *breakRow) string { return r.Evidence }),
 	derived("caveat", func(r *breakRow) string { return r.Caveat }),
 	derived("triggers", (*breakRow).triggers),
 	derived("diagnosis", func(r *breakRow) string { return r.Call.Diagnosis }),
 	derived("agreement", func(r *breakRow) string { return r.Agreement }),
 	derived("secondary", (*breakRow).secondary),
-	{name: "gap_ms", get: func(r *breakRow) driver.Value { return r.Gap.Milliseconds() }},
+	always("gap_ms", func(r *breakRow) int64 { return r.Gap.Milliseconds() }, nil),
 	derived("expected_tokens", func(r *breakRow) int64 { return r.Expected }),
 	derived("lost_tokens", (*breakRow).Lost),
 	optional("wasted_usd", func(r *breakRow) (*float64, *bool) { return &r.cost.Wasted, &r.priced }),
@@ -64,13 +63,6 @@ func (r *breakRow) title() string {
 	}
 	info, _ := diffprefix.Lookup(r.Cause)
 	return info.Title
-}
-
-func (r *breakRow) byteOffset() driver.Value {
-	if r.Block == "" || r.Offset < 0 {
-		return nil
-	}
-	return int64(r.Offset)
 }
 
 func (r *breakRow) triggers() string {

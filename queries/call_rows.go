@@ -2,7 +2,6 @@ package queries
 
 import (
 	"context"
-	"database/sql/driver"
 	"slices"
 	"time"
 
@@ -47,7 +46,7 @@ var loggedColumns = []column[callRow]{
 	field("request_id", func(r *callRow) *string { return &r.RequestID }),
 	derived("request_key", func(r *callRow) uint64 { return detect.KeyOf(r.RequestID) }),
 	field("thread", func(r *callRow) *string { return &r.Thread }),
-	{"thread_key", orNull((*callRow).ThreadKey), func(r *callRow, _ driver.Value) { r.SessionID = r.Session }},
+	nonZero("thread_key", (*callRow).ThreadKey, func(r *callRow, _ uint64) { r.SessionID = r.Session }),
 	field("link_key", func(r *callRow) *uint64 { return &r.Link }),
 	field("app", func(r *callRow) *string { return &r.App }),
 	field("app_version", func(r *callRow) *string { return &r.Version }),
@@ -58,7 +57,7 @@ var loggedColumns = []column[callRow]{
 	field("account", func(r *callRow) *string { return &r.Route.Account }),
 	field("region", func(r *callRow) *string { return &r.Route.Region }),
 	field("deployment", func(r *callRow) *string { return &r.Route.Deployment }),
-	{"labels", orNull((*callRow).labelsJSON), func(r *callRow, v driver.Value) { _ = json.Unmarshal([]byte(v.(string)), &r.Labels) }},
+	nonZero("labels", (*callRow).labelsJSON, func(r *callRow, text string) { _ = json.Unmarshal([]byte(text), &r.Labels) }),
 	optional("uncached_tokens", func(r *callRow) (*int64, *bool) { return &r.Usage.Uncached, &r.Usage.HasInput }),
 	optional("cache_read_tokens", func(r *callRow) (*int64, *bool) { return &r.Usage.Read, &r.Usage.HasCache }),
 	optional("cache_write_tokens", func(r *callRow) (*int64, *bool) { return &r.Usage.Written, &r.Usage.HasCache }),
@@ -71,8 +70,8 @@ var loggedColumns = []column[callRow]{
 	milliseconds("ttft_ms", func(r *callRow) *time.Duration { return &r.TTFT }),
 	milliseconds("latency_ms", func(r *callRow) *time.Duration { return &r.Latency }),
 	field("diagnosis", func(r *callRow) *string { return &r.Diagnosis }),
-	{"facts", func(r *callRow) driver.Value { return int64(r.Facts) }, func(r *callRow, v driver.Value) { r.Facts = ingest.Facts(v.(int64)) }},
-	{name: "parts", get: (*callRow).parts},
+	always("facts", func(r *callRow) int64 { return int64(r.Facts) }, func(r *callRow, facts int64) { r.Facts = ingest.Facts(facts) }),
+	nullable("parts", (*callRow).parts, nil),
 	derived("tip_key", func(r *callRow) uint64 { return r.shape().Tip }),
 	derived("first_anchor_key", func(r *callRow) uint64 { return r.shape().Anchors[0] }),
 	derived("last_anchor_key", func(r *callRow) uint64 { return r.shape().Anchors[1] }),
@@ -85,7 +84,7 @@ var callsTable = table[callRow]{"store_calls", slices.Concat([]column[callRow]{
 	field("frozen", func(r *callRow) *bool { return &r.frozen }),
 	field("file", func(r *callRow) *string { return &r.Source.File }),
 	field("line", func(r *callRow) *int64 { return &r.Source.Line }),
-	{"layout", (*callRow).encodedLayout, func(r *callRow, v driver.Value) { r.layout = v.([]byte) }},
+	nullable("layout", (*callRow).encodedLayout, func(r *callRow, layout []byte) { r.layout = layout }),
 }, findingColumns, loggedColumns)}
 
 var findingsTable = table[callRow]{"findings", append([]column[callRow]{keyColumn}, findingColumns...)}
@@ -107,21 +106,18 @@ func (r *callRow) labelsJSON() string {
 	return string(text)
 }
 
-func (r *callRow) parts() driver.Value {
+func (r *callRow) parts() (int64, bool) {
 	if r.Prompt == nil {
-		return nil
+		return 0, false
 	}
-	return int64(r.Prompt.Len())
+	return int64(r.Prompt.Len()), true
 }
 
-func (r *callRow) encodedLayout() driver.Value {
-	if r.Prompt == nil {
-		return nil
+func (r *callRow) encodedLayout() ([]byte, bool) {
+	if r.Prompt != nil && r.layout == nil {
+		return encodeLayout(r.Prompt, r.Shape), true
 	}
-	if r.layout != nil {
-		return r.layout
-	}
-	return encodeLayout(r.Prompt, r.Shape)
+	return r.layout, r.Prompt != nil
 }
 
 // loadCalls reads calls and their prompts. The blocks come without text.

@@ -58,7 +58,7 @@ func (s *Store) saveCheckpoints(ctx context.Context, checkpoints map[string]inge
 	if err := s.exec(ctx, "delete_wanted_files", nil); err != nil {
 		return err
 	}
-	return filesTable.appendRows(s, rows)
+	return filesTable.insert(ctx, s, rows)
 }
 
 // saveRejects keeps each rejected line once, however often its file is read.
@@ -74,7 +74,7 @@ func (s *Store) saveRejects(ctx context.Context, rejects []ingest.Reject) error 
 		derived("reason", func(r *ingest.Reject) string { return r.Reason }),
 		derived("seen_at", func(*ingest.Reject) time.Time { return now }),
 	}}
-	if err := rejectsTable.appendRows(s, pointers(rejects)); err != nil {
+	if err := rejectsTable.insert(ctx, s, pointers(rejects)); err != nil {
 		return err
 	}
 	return s.exec(ctx, "delete_repeated_rejects", nil)

@@ -119,5 +119,5 @@ func compareUsage(a, b ingest.Usage) int {
 
 // saysTheSame reports whether storing b in place of a would change nothing that the log said.
 func saysTheSame(a, b *callRow) bool {
-	return a.Prompt == b.Prompt && !slices.ContainsFunc(loggedColumns, func(c column[callRow]) bool { return c.get(a) != c.get(b) })
+	return a.Prompt == b.Prompt && !slices.ContainsFunc(loggedColumns, func(c column[callRow]) bool { return c.value(a) != c.value(b) })
 }

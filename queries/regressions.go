@@ -2,7 +2,6 @@ package queries
 
 import (
 	"context"
-	"database/sql/driver"
 	"reflect"
 	"slices"
 	"time"
@@ -113,7 +112,7 @@ func (run *ingestion) judgeDays(ctx context.Context, detector *detect.Detector, 
 			return err
 		}
 	}
-	return regressionsTable.appendRows(run.Store, found)
+	return regressionsTable.insert(ctx, run.Store, found)
 }
 
 // regressionsOf judges one application's days, each of which has a row for each model.
@@ -172,13 +171,13 @@ var regressionsTable = table[regressionRow]{"store_regressions", []column[regres
 	derived("ended_at", func(r *regressionRow) time.Time { return r.EndedAt }),
 	derived("run", func(r *regressionRow) int64 { return r.Run }),
 	derived("calls", func(r *regressionRow) int64 { return r.Calls }),
-	{name: "hit_rate", get: func(r *regressionRow) driver.Value { return r.HitRate }},
+	always("hit_rate", func(r *regressionRow) float64 { return r.HitRate }, nil),
 	derived("baseline_hit_rate", func(r *regressionRow) float64 { return r.BaselineHitRate }),
 	derived("lost_tokens", func(r *regressionRow) int64 { return r.LostTokens }),
-	{name: "wasted_usd", get: func(r *regressionRow) driver.Value {
+	nullable("wasted_usd", func(r *regressionRow) (float64, bool) {
 		if r.WastedUSD == nil {
-			return nil
+			return 0, false
 		}
-		return *r.WastedUSD
-	}},
+		return *r.WastedUSD, true
+	}, nil),
 }}

@@ -48,7 +48,7 @@ func (run *ingestion) reprice(ctx context.Context, detector *detect.Detector) er
 		if err := run.exec(ctx, "create_prices", nil); err != nil {
 			return err
 		}
-		if err := pricesTable.appendRows(run.Store, rows); err != nil {
+		if err := pricesTable.insert(ctx, run.Store, rows); err != nil {
 			return err
 		}
 		if err := run.exec(ctx, "update_prices", nil); err != nil {

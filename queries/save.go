@@ -98,7 +98,7 @@ func (run *ingestion) saveCalls(ctx context.Context, b *batch, p progress) (err 
 	if err != nil {
 		return err
 	}
-	if err := callsTable.appendRows(run.Store, fresh); err != nil {
+	if err := callsTable.insert(ctx, run.Store, fresh); err != nil {
 		return err
 	}
 	return run.setMeta(ctx, "progress", p)

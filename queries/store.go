@@ -36,6 +36,7 @@ type Store struct {
 	options Options
 	db      *sql.DB // nil while the file is let go of
 	conn    *sql.Conn
+	feed    *feed
 }
 
 // Open opens the store at path, and migrates it if an earlier version wrote it.
@@ -149,11 +150,14 @@ func (s *Store) connect(ctx context.Context, write bool) error {
 	if err != nil {
 		return errors.Join(err, db.Close())
 	}
+	if s.feed, err = newFeed(conn); err != nil {
+		return errors.Join(err, conn.Close(), db.Close())
+	}
 	s.db, s.conn, s.Reader = db, conn, Reader{db: conn}
 	return nil
 }
 
-// transact runs work in one transaction, which appenders on the connection take part in.
+// transact runs work in one transaction.
 func (s *Store) transact(ctx context.Context, work func() error) error {
 	if _, err := s.conn.ExecContext(ctx, "BEGIN"); err != nil {
 		return err

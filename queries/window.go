@@ -117,7 +117,7 @@ func (s *Store) updateFindings(ctx context.Context, rows []*callRow) error {
 	if err := s.exec(ctx, "create_findings", columns); err != nil {
 		return err
 	}
-	if err := findingsTable.appendRows(s, rows); err != nil {
+	if err := findingsTable.insert(ctx, s, rows); err != nil {
 		return err
 	}
 	return s.exec(ctx, "update_findings", columns)
@@ -153,7 +153,7 @@ func (run *ingestion) explain(ctx context.Context, detector *detect.Detector, su
 		for _, b := range detector.Explain(suspects[:taken]) {
 			breaks = append(breaks, newBreakRow(b, detector, runs[b.Call.Key]))
 		}
-		if err := breaksTable.appendRows(run.Store, breaks); err != nil {
+		if err := breaksTable.insert(ctx, run.Store, breaks); err != nil {
 			return err
 		}
 		for _, block := range blocks {
