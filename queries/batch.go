@@ -27,8 +27,9 @@ type batch struct {
 	rejects     []ingest.Reject
 	checkpoints map[string]ingest.Checkpoint
 	parts, text int
-	since       time.Time // when it got its first content
-	first, last bool      // of the run
+	since       time.Time      // when it got its first content
+	alone       *aloneVerdicts // nil unless worked out
+	first, last bool           // of the run
 }
 
 func newBatch(expectedCalls int) *batch {
@@ -66,6 +67,26 @@ func (b *batch) share(p *prompt.Prompt) {
 			}
 			b.blocks[part.Hash], b.newBlocks, b.text = part.Block, append(b.newBlocks, part.Block), b.text+part.Size
 		}
+	}
+}
+
+// aloneVerdicts are what detection finds in a batch if no stored call has anything to do with it.
+type aloneVerdicts struct {
+	settings detect.Settings
+	breaks   []*breakRow
+	calls    table[callRow] // the columns that the calls use
+}
+
+// judgeAlone needs no store, so it can run while the batch before is written. If the guess proves wrong, judging
+// the calls again overwrites all that this leaves in them.
+func (b *batch) judgeAlone(settings detect.Settings) {
+	detector, calls := detect.New(settings), callsOf(b.calls.rows)
+	detect.Sort(calls)
+	suspects := detector.Link(calls).Suspects
+	price(detector, b.calls.rows)
+	b.alone = &aloneVerdicts{settings: settings, calls: callsTable.usedBy(b.calls.rows)}
+	for _, found := range detector.Explain(suspects) {
+		b.alone.breaks = append(b.alone.breaks, newBreakRow(found, detector, 0))
 	}
 }
 

@@ -33,22 +33,26 @@ func newFeed(conn *sql.Conn) (*feed, error) {
 	})
 }
 
-// insert leaves out columns that are NULL in every row, since each NULL costs a call into C.
-func (t table[T]) insert(ctx context.Context, s *Store, rows []*T) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	var columns []column[T]
-	unused := slices.Clone(t.columns)
+// usedBy leaves out the columns that are NULL in every row, since each NULL costs a call into C.
+func (t table[T]) usedBy(rows []*T) table[T] {
+	narrow, unused := table[T]{name: t.name}, slices.Clone(t.columns)
 	for some := range slices.Chunk(rows, inCache) {
 		unused = slices.DeleteFunc(unused, func(c column[T]) bool {
 			used := c.used(some)
 			if used {
-				columns = append(columns, c)
+				narrow.columns = append(narrow.columns, c)
 			}
 			return used
 		})
 	}
+	return narrow
+}
+
+func (t table[T]) insert(ctx context.Context, s *Store, rows []*T) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	columns := t.usedBy(rows).columns
 	s.feed.source = &rowSource[T]{columns: columns, rows: rows}
 	defer func() { s.feed.source = nil }()
 	_, err := s.conn.ExecContext(ctx, fmt.Sprintf("INSERT INTO %s (%s) FROM %s()", t.name, strings.Join(namesOf(columns), ", "), s.feed.name))

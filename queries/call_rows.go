@@ -80,7 +80,7 @@ var loggedColumns = []column[callRow]{
 // callsTable has session_id before thread_key, whose presence says that the session id is the log's.
 var callsTable = table[callRow]{"store_calls", slices.Concat([]column[callRow]{
 	keyColumn,
-	field("run", func(r *callRow) *int64 { return &r.run }),
+	always("run", func(r *callRow) int64 { return r.run }, func(r *callRow, run int64) { r.run = run }),
 	field("frozen", func(r *callRow) *bool { return &r.frozen }),
 	field("file", func(r *callRow) *string { return &r.Source.File }),
 	field("line", func(r *callRow) *int64 { return &r.Source.Line }),

@@ -35,7 +35,7 @@ const (
 	// commitEvery bounds the work that a crash loses, and how long calls from a slow stream stay out of sight.
 	commitEvery = 10 * time.Second
 	// An idle writer is offered this much. Less is not worth a transaction.
-	worthyText, worthyCalls = 4 << 20, 20_000
+	worthyText, worthyCalls = 4 << 20, 32_000
 )
 
 func newCollector(options IngestOptions, limits limits) *collector {
@@ -49,6 +49,7 @@ func newCollector(options IngestOptions, limits limits) *collector {
 
 func (c *collector) collect(ctx context.Context, reader *ingest.Reader) {
 	defer close(c.done)
+	defer close(c.batches)
 	reads, total := readAhead(ctx, reader), reader.Size()
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
@@ -63,6 +64,7 @@ func (c *collector) collect(ctx context.Context, reader *ingest.Reader) {
 		b := c.batch
 		if ctx.Err() == nil && (b.last || b.exceeds(c.limits) || (!b.since.IsZero() && time.Since(b.since) > commitEvery)) {
 			last := b.last
+			c.offerText(worthyText / 4) // to be compressed while the calls are judged
 			select {
 			case c.batches <- b:
 			case <-ctx.Done():
@@ -94,7 +96,7 @@ func (c *collector) take(read *ingest.Batch, totalBytes int64) {
 		c.options.Observe(read, totalBytes)
 	}
 	c.batch.add(read, &c.shaper)
-	c.offerText()
+	c.offerText(worthyText)
 }
 
 // inOtherFolder reports whether neither file's folder holds the other. Transcripts that share calls share a folder,
@@ -117,9 +119,9 @@ func (c *collector) offerBatch() {
 	}
 }
 
-func (c *collector) offerText() {
+func (c *collector) offerText(least int) {
 	b := c.batch
-	if b.text-c.handedText < worthyText {
+	if b.text-c.handedText < least {
 		return
 	}
 	select {

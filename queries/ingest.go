@@ -115,7 +115,11 @@ func (run *ingestion) configure(ctx context.Context, change func(*detect.Setting
 
 // read writes what a collector gathers, while that goes on reading.
 func (run *ingestion) read(ctx context.Context, options IngestOptions) (err error) {
+	p := progress{Settings: detect.DefaultSettings()}
 	if run.db != nil { // else the store is yet to be made
+		if p, err = run.progress(ctx); err != nil {
+			return err
+		}
 		if options.Read.Checkpoints, err = run.checkpoints(ctx, run.readOptions); err != nil {
 			return err
 		}
@@ -127,6 +131,7 @@ func (run *ingestion) read(ctx context.Context, options IngestOptions) (err erro
 	ctx, cancel := context.WithCancel(ctx)
 	c := newCollector(options, run.limits)
 	go c.collect(ctx, reader)
+	judged := judgeAhead(ctx, c.batches, p)
 	defer func() {
 		cancel()
 		<-c.done
@@ -142,7 +147,7 @@ func (run *ingestion) read(ctx context.Context, options IngestOptions) (err erro
 		select {
 		case blocks := <-c.blocks:
 			err = ahead(func() error { return run.saveAhead(ctx, blocks) })
-		case b := <-c.batches:
+		case b := <-judged:
 			if err = ahead(func() error { return run.save(ctx, b) }); b.last {
 				return err
 			}
@@ -152,6 +157,23 @@ func (run *ingestion) read(ctx context.Context, options IngestOptions) (err erro
 		}
 	}
 	return err
+}
+
+// judgeAhead judges each batch that may well stand alone: the first of a store, and any without bodies.
+func judgeAhead(ctx context.Context, batches <-chan *batch, p progress) <-chan *batch {
+	judged := make(chan *batch)
+	go func() {
+		for b := range batches {
+			if !b.empty() && (b.parts == 0 || (b.first && p.Runs == 0)) {
+				b.judgeAlone(p.Settings)
+			}
+			select {
+			case judged <- b:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return judged
 }
 
 // catchUp looks at stored calls, a window at a time, until none is stale.

@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -58,11 +59,12 @@ func (run *ingestion) save(ctx context.Context, b *batch) error {
 }
 
 func (run *ingestion) saveCalls(ctx context.Context, b *batch, p progress) (err error) {
-	fresh, added, alone := b.calls.rows, len(b.calls.rows), p.Runs == 0
+	fresh, added := b.calls.rows, len(b.calls.rows)
 	if added == 0 {
 		return nil
 	}
-	if !alone && b.parts == 0 {
+	alone := b.alone != nil && reflect.DeepEqual(b.alone.settings, p.Settings) && (p.Runs == 0 || b.parts == 0)
+	if alone && p.Runs > 0 {
 		if alone, err = run.standsAlone(ctx, fresh); err != nil {
 			return err
 		}
@@ -90,15 +92,20 @@ func (run *ingestion) saveCalls(ctx context.Context, b *batch, p progress) (err 
 	if err := run.saveBlocks(ctx, blocks, p.Pruned); err != nil {
 		return err
 	}
+	calls := callsTable
 	if alone {
-		err = run.detectWindow(ctx, window{alone: true}, fresh, detect.New(p.Settings))
+		calls = b.alone.calls
+		for _, r := range b.alone.breaks {
+			r.run = run.Run
+		}
+		run.Detected, err = true, breaksTable.insert(ctx, run.Store, b.alone.breaks)
 	} else {
 		err = run.detectIfCheap(ctx, &p, b, fresh)
 	}
 	if err != nil {
 		return err
 	}
-	if err := callsTable.insert(ctx, run.Store, fresh); err != nil {
+	if err := calls.insert(ctx, run.Store, fresh); err != nil {
 		return err
 	}
 	return run.setMeta(ctx, "progress", p)

@@ -85,7 +85,7 @@ func create(path string) error {
 	}
 	draft := fmt.Sprintf("%s.%d.new", path, os.Getpid())
 	defer func() { _ = os.Remove(draft) }()
-	connector, err := duckdb.NewConnector(dsn(draft, true)+"&threads=1", nil)
+	connector, err := duckdb.NewConnector(dsn(draft, true)+"&threads=1&default_block_size=65536", nil)
 	if err != nil {
 		return err
 	}

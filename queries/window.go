@@ -12,7 +12,6 @@ import (
 // window is a span of time whose calls fit in memory. A zero Until means to the end.
 type window struct {
 	From, Until time.Time
-	alone       bool // no stored call has anything to do with the fresh ones
 }
 
 // The templates ask how far back detection looks.
@@ -41,29 +40,23 @@ func (s *Store) windowFrom(ctx context.Context, from time.Time, room limits) (wi
 // stored yet. It writes the breaks and updates the stored calls; the fresh calls are the caller's to write.
 func (run *ingestion) detectWindow(ctx context.Context, w window, fresh []*callRow, detector *detect.Detector) error {
 	run.Detected = true
-	var stored, earlier []*callRow
-	var err error
-	if !w.alone {
-		if stored, err = run.loadCalls(ctx, "calls_in_window", w); err != nil {
-			return err
-		}
+	stored, err := run.loadCalls(ctx, "calls_in_window", w)
+	if err != nil {
+		return err
 	}
 	before := make([]callRow, len(stored))
 	for i, r := range stored {
 		before[i], r.Settled = *r, r.frozen
 	}
-	if !w.alone {
-		if earlier, err = run.loadContext(ctx, w, callsOf(stored, fresh)); err != nil {
-			return err
-		}
+	earlier, err := run.loadContext(ctx, w, callsOf(stored, fresh))
+	if err != nil {
+		return err
 	}
 	calls := callsOf(earlier, stored, fresh)
 	detect.Sort(calls)
 	linked := detector.Link(calls)
 
-	for _, r := range slices.Concat(stored, fresh) {
-		r.cost, r.priced = detector.Cost(&r.Call, 0)
-	}
+	price(detector, slices.Concat(stored, fresh))
 	var changed []*callRow
 	for i, r := range stored {
 		if old := &before[i]; r.Standing != old.Standing || r.priced != old.priced || r.cost != old.cost {
@@ -82,6 +75,12 @@ func (run *ingestion) detectWindow(ctx context.Context, w window, fresh []*callR
 		return err
 	}
 	return run.explain(ctx, detector, linked.Suspects, slices.Concat(stored, fresh))
+}
+
+func price(detector *detect.Detector, rows []*callRow) {
+	for _, r := range rows {
+		r.cost, r.priced = detector.Cost(&r.Call, 0)
+	}
 }
 
 func callsOf(lists ...[]*callRow) (calls []*detect.Call) {

@@ -11,6 +11,7 @@ func tuneMemory() (restore func()) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return func() {}
 	}
+	preferHugePages(192 << 20)
 	percent, limit := debug.SetGCPercent(300), debug.SetMemoryLimit(380<<20)
 	return func() {
 		debug.SetGCPercent(percent)

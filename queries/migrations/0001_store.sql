@@ -1,34 +1,34 @@
 -- Times are UTC. No table has a key constraint: an index would make loading several times slower, and the one
--- writer removes duplicates itself.
+-- writer removes duplicates itself. The big tables name each column's compression, which spares DuckDB trying
+-- all the others on every write.
 
 CREATE TABLE store_meta (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
 
 CREATE TABLE store_files (
-    path VARCHAR NOT NULL,
-    path_key UBIGINT,
-    format VARCHAR,
-    options VARCHAR, -- how the file was read; with other options it is read again
-    size BIGINT,
-    mod_time BIGINT,
-    read_offset BIGINT,
-    line BIGINT,
-    digest UBIGINT
+    path VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    path_key UBIGINT USING COMPRESSION uncompressed,
+    format VARCHAR USING COMPRESSION dictionary,
+    options VARCHAR USING COMPRESSION dictionary, -- how the file was read; with other options it is read again
+    size BIGINT USING COMPRESSION bitpacking,
+    mod_time BIGINT USING COMPRESSION bitpacking,
+    read_offset BIGINT USING COMPRESSION bitpacking,
+    line BIGINT USING COMPRESSION bitpacking,
+    digest UBIGINT USING COMPRESSION uncompressed
 );
 
 CREATE TABLE store_rejects (key UBIGINT NOT NULL, file VARCHAR, line BIGINT, reason VARCHAR, seen_at TIMESTAMP);
 
 CREATE TABLE store_blocks (
-    hash UBIGINT NOT NULL,
-    kind VARCHAR,
-    role VARCHAR,
-    name VARCHAR,
-    size BIGINT,
+    hash UBIGINT NOT NULL USING COMPRESSION uncompressed,
+    kind VARCHAR USING COMPRESSION dictionary,
+    role VARCHAR USING COMPRESSION dictionary,
+    name VARCHAR USING COMPRESSION dictionary,
+    size BIGINT USING COMPRESSION bitpacking,
     cut BOOLEAN,
     pruned BOOLEAN,
     text VARCHAR USING COMPRESSION zstd
 );
 
--- Each column names its compression, which spares DuckDB trying all the others on every write.
 CREATE TABLE store_calls (
     key UBIGINT NOT NULL USING COMPRESSION uncompressed, -- hash of call_id, as the other *_key columns are of what they name
     call_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
@@ -54,10 +54,10 @@ CREATE TABLE store_calls (
     cache_write_tokens BIGINT USING COMPRESSION bitpacking,
     cache_write_long_tokens BIGINT USING COMPRESSION bitpacking,
     output_tokens BIGINT USING COMPRESSION bitpacking,
-    summed BOOLEAN,
-    first_prompt_tokens BIGINT USING COMPRESSION bitpacking,
-    first_read_tokens BIGINT USING COMPRESSION bitpacking,
-    last_prompt_tokens BIGINT USING COMPRESSION bitpacking,
+    summed BOOLEAN USING COMPRESSION uncompressed,
+    first_prompt_tokens BIGINT USING COMPRESSION uncompressed,
+    first_read_tokens BIGINT USING COMPRESSION uncompressed,
+    last_prompt_tokens BIGINT USING COMPRESSION uncompressed,
     ttft_ms BIGINT USING COMPRESSION bitpacking,
     latency_ms BIGINT USING COMPRESSION bitpacking,
     diagnosis VARCHAR USING COMPRESSION dictionary,
@@ -70,13 +70,13 @@ CREATE TABLE store_calls (
     tip_key UBIGINT USING COMPRESSION uncompressed,
     first_anchor_key UBIGINT USING COMPRESSION uncompressed,
     last_anchor_key UBIGINT USING COMPRESSION uncompressed,
-    frozen BOOLEAN, -- evidence has been pruned, so the verdict is not worked out again
+    frozen BOOLEAN USING COMPRESSION uncompressed, -- evidence has been pruned, so the verdict is not worked out again
     -- What detection works out:
     session_id VARCHAR USING COMPRESSION dictionary,
     parent_call_id VARCHAR USING COMPRESSION uncompressed,
     lineage_key UBIGINT USING COMPRESSION rle,
     turn BIGINT USING COMPRESSION bitpacking,
-    cacheable_tokens BIGINT USING COMPRESSION bitpacking,
+    cacheable_tokens BIGINT USING COMPRESSION uncompressed,
     lifetime_ms BIGINT USING COMPRESSION bitpacking,
     compacted_at_turn BIGINT USING COMPRESSION bitpacking,
     compactions BIGINT USING COMPRESSION bitpacking,
@@ -85,35 +85,35 @@ CREATE TABLE store_calls (
 );
 
 CREATE TABLE store_breaks (
-    key UBIGINT NOT NULL,
-    call_id VARCHAR NOT NULL,
-    started_at TIMESTAMP NOT NULL,
-    run BIGINT,
-    parent_call_id VARCHAR,
-    session_id VARCHAR,
-    app VARCHAR,
-    app_version VARCHAR,
-    model VARCHAR,
-    scope VARCHAR,
-    cause VARCHAR,
-    kind VARCHAR,
-    title VARCHAR,
-    summary VARCHAR,
-    location VARCHAR,
-    block VARCHAR,
-    field VARCHAR,
-    byte_offset BIGINT,
-    evidence VARCHAR,
-    caveat VARCHAR,
-    triggers VARCHAR,
-    diagnosis VARCHAR,
-    agreement VARCHAR,
-    secondary VARCHAR,
-    gap_ms BIGINT,
-    expected_tokens BIGINT,
-    lost_tokens BIGINT,
-    wasted_usd DOUBLE,
-    incident_id VARCHAR
+    key UBIGINT NOT NULL USING COMPRESSION uncompressed,
+    call_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    started_at TIMESTAMP NOT NULL USING COMPRESSION bitpacking,
+    run BIGINT USING COMPRESSION bitpacking,
+    parent_call_id VARCHAR USING COMPRESSION uncompressed,
+    session_id VARCHAR USING COMPRESSION dictionary,
+    app VARCHAR USING COMPRESSION dictionary,
+    app_version VARCHAR USING COMPRESSION dictionary,
+    model VARCHAR USING COMPRESSION dictionary,
+    scope VARCHAR USING COMPRESSION dictionary,
+    cause VARCHAR USING COMPRESSION dictionary,
+    kind VARCHAR USING COMPRESSION dictionary,
+    title VARCHAR USING COMPRESSION dictionary,
+    summary VARCHAR USING COMPRESSION dictionary,
+    location VARCHAR USING COMPRESSION dictionary,
+    block VARCHAR USING COMPRESSION dictionary,
+    field VARCHAR USING COMPRESSION dictionary,
+    byte_offset BIGINT USING COMPRESSION bitpacking,
+    evidence VARCHAR USING COMPRESSION dictionary,
+    caveat VARCHAR USING COMPRESSION dictionary,
+    triggers VARCHAR USING COMPRESSION dictionary,
+    diagnosis VARCHAR USING COMPRESSION dictionary,
+    agreement VARCHAR USING COMPRESSION dictionary,
+    secondary VARCHAR USING COMPRESSION dictionary,
+    gap_ms BIGINT USING COMPRESSION bitpacking,
+    expected_tokens BIGINT USING COMPRESSION bitpacking,
+    lost_tokens BIGINT USING COMPRESSION bitpacking,
+    wasted_usd DOUBLE USING COMPRESSION uncompressed,
+    incident_id VARCHAR USING COMPRESSION dictionary
 );
 
 -- What people decided. It is the only data that logs cannot rebuild, so rows are added and never changed.
