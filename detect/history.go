@@ -40,13 +40,13 @@ func newHistory(size int) *history {
 	}
 }
 
-func (h *history) add(c *Call) {
+func (h *history) add(c, parent *Call) {
 	if c.Facts.Has(ingest.Aggregate) {
 		return
 	}
 	h.byKey[c.Key] = c
 	h.byThread.add(c.ThreadKey(), c)
-	if parent := h.byKey[KeyOf(c.Parent)]; parent != nil {
+	if parent != nil {
 		parent.children = append(parent.children, c)
 	}
 	if c.Shape == nil {

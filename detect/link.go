@@ -33,21 +33,23 @@ func (d *Detector) Link(calls []*Call) Linked {
 	suspects := map[*Call]*Suspect{}
 	for _, c := range calls {
 		c.model, c.children = d.catalog.Model(c.Model), nil
-		if !c.Settled {
-			parent, compacted := d.parentOf(h, c)
-			c.Standing = standingOf(c, parent, compacted)
-			if s := d.suspect(h, c, parent, compacted); s != nil {
-				suspects[c], linked.Suspects = s, append(linked.Suspects, s)
-			}
-			for _, side := range sideCalls(c, parent) {
-				if s := suspects[side]; s != nil {
-					s.fork = true
-				} else if side.Settled {
-					linked.Forks = append(linked.Forks, side.Key)
-				}
+		if c.Settled {
+			h.add(c, h.byKey[KeyOf(c.Parent)])
+			continue
+		}
+		parent, compacted := d.parentOf(h, c)
+		c.Standing = standingOf(c, parent, compacted)
+		if s := d.suspect(h, c, parent, compacted); s != nil {
+			suspects[c], linked.Suspects = s, append(linked.Suspects, s)
+		}
+		for _, side := range sideCalls(c, parent) {
+			if s := suspects[side]; s != nil {
+				s.fork = true
+			} else if side.Settled {
+				linked.Forks = append(linked.Forks, side.Key)
 			}
 		}
-		h.add(c)
+		h.add(c, parent)
 	}
 	return linked
 }

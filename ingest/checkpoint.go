@@ -29,7 +29,7 @@ func (c Checkpoint) continues(file io.ReaderAt) bool {
 
 // digestUpTo samples the start of a file and the bytes before offset, which rotation or truncation would change.
 func digestUpTo(file io.ReaderAt, offset int64) uint64 {
-	var sample [2][4096]byte
+	var sample [2][1024]byte
 	size := min(offset, int64(len(sample[0])))
 	for i, at := range [...]int64{0, offset - size} {
 		if _, err := file.ReadAt(sample[i][:size], at); err != nil {

@@ -19,7 +19,7 @@ const chunkBytes, pieceBytes = 1 << 20, 128 << 10
 var (
 	errTooLarge = fmt.Errorf("record is larger than the limit of %d MB", MaxRecordBytes>>20)
 	newline     = []byte{'\n'}
-	buffers     = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
+	spare       = sync.Pool{New: func() any { return &chunk{data: make([]byte, 0, chunkBytes)} }}
 )
 
 // chunk is a run of whole records.
@@ -53,9 +53,9 @@ func (c *chunk) records() iter.Seq2[int64, []byte] {
 
 func (c *chunk) release() {
 	if cap(c.data) == chunkBytes {
-		buffers.Put((*[chunkBytes]byte)(c.data[:chunkBytes]))
+		spare.Put(&chunk{data: c.data[:0], spans: c.spans[:0]})
 	}
-	c.data = nil
+	c.data, c.spans = nil, nil
 }
 
 // framing finds the ends of records. It keeps its place, so a record that spans reads is scanned once.
@@ -89,7 +89,8 @@ type chunker struct {
 
 // next returns the next chunk. At the end of the input, or with an error, it sets ended, and still returns what it read.
 func (k *chunker) next() (*chunk, error) {
-	c := &chunk{data: append(buffers.Get().(*[chunkBytes]byte)[:0], k.carry...)}
+	c := spare.Get().(*chunk)
+	c.data = append(c.data, k.carry...)
 	start, scanned := 0, len(k.carry)
 	var failed error
 	for (len(c.spans) == 0 || len(c.data) < chunkBytes) && !k.ended {

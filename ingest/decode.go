@@ -29,7 +29,7 @@ type text struct {
 // decode undoes compression and a byte order mark.
 func decode(file io.Reader) (text, error) {
 	t := text{direct: true, close: func() {}}
-	input := bufio.NewReader(file)
+	input := bufio.NewReaderSize(file, len(zstdMagic))
 	switch {
 	case startsWith(input, gzipMagic):
 		unzipped, err := gzip.NewReader(input)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/cachewatch/cachewatch/internal/jsonscan"
 )
@@ -97,13 +98,17 @@ func (j *fileJob) readInto(last *Batch) error {
 // headBytes is how much of a file decides whether it is JSON, a table or neither.
 const headBytes = 32 << 10
 
+var headReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headBytes) }}
+
 func (j *fileJob) readFromStart(last *Batch) error {
 	content, err := decode(&j.consumed)
 	if err != nil {
 		return err
 	}
 	defer content.close()
-	input := bufio.NewReaderSize(content, headBytes)
+	input := headReaders.Get().(*bufio.Reader)
+	defer headReaders.Put(input)
+	input.Reset(content)
 	head, headErr := input.Peek(headBytes)
 	start := bytes.TrimLeft(head, "\x00 \t\r\n")
 	if j.format == &tableFormat || (j.format == nil && len(start) > 0 && start[0] != '{' && start[0] != '[') {

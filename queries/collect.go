@@ -35,7 +35,7 @@ const (
 	// commitEvery bounds the work that a crash loses, and how long calls from a slow stream stay out of sight.
 	commitEvery = 10 * time.Second
 	// An idle writer is offered this much. Less is not worth a transaction.
-	worthyText, worthyCalls = 4 << 20, 32_000
+	worthyText, worthyCalls = 4 << 20, 24_000
 )
 
 func newCollector(options IngestOptions, limits limits) *collector {

@@ -14,11 +14,11 @@ import (
 type callSet struct {
 	rows      []*callRow
 	byKey     map[uint64]int
-	byRequest map[uint64]int
+	byRequest map[uint64]int // nil until a record is known by its request id, which most logs have none of
 }
 
 func newCallSet(size int) *callSet {
-	return &callSet{byKey: make(map[uint64]int, size), byRequest: make(map[uint64]int, size)}
+	return &callSet{byKey: make(map[uint64]int, size)}
 }
 
 func knownByRequest(r *callRow) bool { return r.ID == r.RequestID }
@@ -27,6 +27,12 @@ func knownByRequest(r *callRow) bool { return r.ID == r.RequestID }
 func (set *callSet) find(r *callRow) int {
 	if i, ok := set.byKey[r.Key]; ok {
 		return i
+	}
+	if set.byRequest == nil && knownByRequest(r) {
+		set.byRequest = map[uint64]int{}
+		for i, row := range set.rows {
+			set.index(row, i)
+		}
 	}
 	if i, ok := set.byRequest[detect.KeyOf(r.RequestID)]; ok && (knownByRequest(r) || knownByRequest(set.rows[i])) {
 		return i
@@ -42,8 +48,12 @@ func (set *callSet) add(r *callRow) {
 		r = merge(set.rows[i], r)
 		set.rows[i] = r
 	}
+	set.index(r, i)
+}
+
+func (set *callSet) index(r *callRow, i int) {
 	set.byKey[r.Key] = i
-	if r.RequestID != "" {
+	if set.byRequest != nil && r.RequestID != "" {
 		set.byRequest[detect.KeyOf(r.RequestID)] = i
 	}
 }
