@@ -64,7 +64,7 @@ func (j *fileJob) readInto(last *Batch) error {
 		j.consumed.Reader = cmp.Or[io.Reader](j.options.Stdin, os.Stdin)
 		return j.readFromStart(last)
 	}
-	earlier := j.options.Checkpoints[absolute(j.path)]
+	earlier := j.options.Checkpoints[j.absolute]
 	if j.format != nil && j.format.name != earlier.Format {
 		earlier = Checkpoint{}
 	}
@@ -192,7 +192,7 @@ func (j *fileJob) fallback(first *chunk) *format {
 }
 
 func (j *fileJob) checkpoint(f *format, chunks *chunker, resumable bool) *Checkpoint {
-	c := &Checkpoint{Path: absolute(j.path), Format: f.name, Size: j.info.Size(), ModTime: j.info.ModTime().UnixNano()}
+	c := &Checkpoint{Path: j.absolute, Format: f.name, Size: j.info.Size(), ModTime: j.info.ModTime().UnixNano()}
 	if resumable {
 		c.Offset, c.Line, c.Digest = chunks.offset, chunks.line, digestUpTo(j.file, chunks.offset)
 	}

@@ -11,19 +11,21 @@ const Stdin = "-"
 
 // input is a file to read, or the reason why it cannot be.
 type input struct {
-	path  string
-	named bool // by the user, not found in a folder
-	info  fs.FileInfo
-	err   error
+	absolute string // by which its checkpoint knows it
+	path     string
+	named    bool // by the user, not found in a folder
+	info     fs.FileInfo
+	err      error
 }
 
 // find lists the files at and under paths, each once, in a fixed order.
 func find(paths []string) []input {
 	var inputs []input
 	listed := map[string]bool{}
+	here, _ := os.Getwd() // without it, paths stay as they were given
 	add := func(in input) {
-		if key := absolute(in.path); !listed[key] {
-			listed[key] = true
+		if in.absolute = absolute(here, in.path); !listed[in.absolute] {
+			listed[in.absolute] = true
 			inputs = append(inputs, in)
 		}
 	}
@@ -34,7 +36,7 @@ func find(paths []string) []input {
 		}
 		info, err := os.Stat(root)
 		if err != nil || !info.IsDir() {
-			add(input{root, true, info, err})
+			add(input{path: root, named: true, info: info, err: err})
 			continue
 		}
 		// The separator makes the walk enter a root that is a link. The callback never fails.
@@ -46,7 +48,7 @@ func find(paths []string) []input {
 				return fs.SkipDir
 			case !entry.IsDir() && !isIndexedBody(path):
 				if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
-					add(input{path, false, info, err})
+					add(input{path: path, info: info, err: err})
 				}
 			}
 			return nil
@@ -55,9 +57,10 @@ func find(paths []string) []input {
 	return inputs
 }
 
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		path = full
+// absolute is filepath.Abs without its system calls, which add up over many small files.
+func absolute(here, path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(here, path)
 	}
-	return validText([]byte(path))
+	return validText([]byte(filepath.Clean(path)))
 }

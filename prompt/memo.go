@@ -10,7 +10,7 @@ import (
 )
 
 // memoBudget bounds the bytes that a Parser remembers. When it is spent the Parser starts afresh.
-const memoBudget = 96 << 20
+const memoBudget = 80 << 20
 
 // seen is an array element that has been read before, and the elements that have followed it.
 // A JSON object or string delimits itself, so input that starts with raw is that element, whatever comes after.

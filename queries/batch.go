@@ -16,7 +16,7 @@ type limits struct {
 	text  int // bytes
 }
 
-var defaultLimits = limits{calls: 100_000, parts: 2_000_000, text: 64 << 20}
+var defaultLimits = limits{calls: 100_000, parts: 2_000_000, text: 48 << 20}
 
 // batch is what one transaction will write: calls, and the checkpoints that say they have been read.
 type batch struct {

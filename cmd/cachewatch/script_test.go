@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"os/exec"
 	"path/filepath"
@@ -40,7 +41,7 @@ func TestScripts(t *testing.T) {
 // status N ARG... runs cachewatch and requires that exit status.
 func status(ts *testscript.TestScript, _ bool, args []string) {
 	got := 0
-	if exit, failed := ts.Exec("cachewatch", args[1:]...).(*exec.ExitError); failed {
+	if exit, failed := errors.AsType[*exec.ExitError](ts.Exec("cachewatch", args[1:]...)); failed {
 		got = exit.ExitCode()
 	}
 	if strconv.Itoa(got) != args[0] {
