@@ -116,7 +116,7 @@ func TestAnIngestKilledAtAnyPointCanBeRunAgain(t *testing.T) {
 func TestAnIngestThatFillsTheDiskCanBeRunAgain(t *testing.T) {
 	t.Parallel()
 	logs, want := outOfOrder(t)
-	for _, room := range []int{5000, 300 << 10, 1200 << 10, 2 << 20} {
+	for _, room := range []int{5000, 100 << 10, 400 << 10, 800 << 10} {
 		path := filepath.Join(t.TempDir(), "store")
 		if err := start(t, fmt.Sprint("ingest ", room), append([]string{path}, logs...)...).Wait(); err == nil {
 			t.Fatalf("the store fitted in %d bytes", room)

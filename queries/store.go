@@ -85,6 +85,7 @@ func create(path string) error {
 	}
 	draft := fmt.Sprintf("%s.%d.new", path, os.Getpid())
 	defer func() { _ = os.Remove(draft) }()
+	// Every commit leaves some blocks part full, so they are a quarter of the usual size. compact.sql has it too.
 	connector, err := duckdb.NewConnector(dsn(draft, true)+"&threads=1&default_block_size=65536", nil)
 	if err != nil {
 		return err
