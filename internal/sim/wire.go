@@ -54,10 +54,10 @@ func (b *buffer) sections(r *request) {
 	}
 }
 
-// systemBlocks adds each system block's text between open and end, leaving out the last block's end.
-func (b *buffer) systemBlocks(r *request, open, end string) {
+// systemBlocks adds each system block as open, its text and `"}`. The last is left for the caller to close.
+func (b *buffer) systemBlocks(r *request, open string) {
 	if r.header != nil {
-		b.add(open, r.header.json, end, ",")
+		b.add(open, r.header.json, `"},`)
 	}
 	b.add(open)
 	b.sections(r)

@@ -43,7 +43,7 @@ func anthropicRequest(b *buffer, r *request) {
 		b.add("],")
 	}
 	b.add(`"system":[`)
-	b.systemBlocks(r, `{"type":"text","text":"`, `"}`)
+	b.systemBlocks(r, `{"type":"text","text":"`)
 	b.add(`"`, marker, `}],"messages":[`)
 	b.markedMessages(r, marker, "}]}")
 	b.add("]}")

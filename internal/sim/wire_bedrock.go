@@ -35,7 +35,7 @@ func bedrockRequest(b *buffer, r *request) {
 		b.add(marker, "]},")
 	}
 	b.add(`"system":[`)
-	b.systemBlocks(r, `{"text":"`, `"}`)
+	b.systemBlocks(r, `{"text":"`)
 	b.add(`"}`, marker, `],"messages":[`)
 	b.markedMessages(r, marker, "]}")
 	b.add("]}")

@@ -30,7 +30,7 @@ func geminiRequest(b *buffer, r *request) {
 		b.add("]}],")
 	}
 	b.add(`"systemInstruction":{"parts":[`)
-	b.systemBlocks(r, `{"text":"`, `"}`)
+	b.systemBlocks(r, `{"text":"`)
 	b.add(`"}]},"contents":[`)
 	b.messages(r.history)
 	b.add("]}")

@@ -35,7 +35,7 @@ func chatRequest(b *buffer, r *request) {
 	b.add(`{"model":"`, r.model, `","reasoning_effort":"`, either(r.forceful, "high", "low"), `",`)
 	b.openAITools(r)
 	b.add(`"messages":[`)
-	b.systemBlocks(r, `{"role":"system","content":"`, `"}`)
+	b.systemBlocks(r, `{"role":"system","content":"`)
 	b.add(`"},`)
 	b.messages(r.history)
 	b.add("]}")
