@@ -41,9 +41,9 @@ func (run *ingestion) save(ctx context.Context, b *batch) error {
 		return nil
 	}
 	return run.write(ctx, func(p progress) error {
-		// Each commit adds a row group. Small ingests may come every minute, so they merge the groups they leave.
-		const few = 2000
-		if p.Runs > 0 && b.first && b.last && len(b.calls.rows) < few && b.text < worthyText {
+		// Each commit adds a row group, and ingests may come every minute. Merging can take seconds, so few do it.
+		const mergeEvery = 100
+		if b.first && b.last && p.Runs%mergeEvery == mergeEvery-1 {
 			if _, err := run.conn.ExecContext(ctx, "SET max_vacuum_tasks = 4"); err != nil {
 				return err
 			}

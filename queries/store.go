@@ -107,7 +107,7 @@ func dsn(path string, write bool) string {
 		return path + settings + "&access_mode=read_only"
 	}
 	// A commit that checkpoints skips the log, which saves writing each batch twice. Merging row groups rewrites
-	// old data, so it is left to the ingests that need it.
+	// old data, so it is left to an ingest now and then.
 	return path + settings + "&checkpoint_threshold=4KB&auto_checkpoint_skip_wal_threshold=4000&max_vacuum_tasks=0&memory_limit=300MB"
 }
 
