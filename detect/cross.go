@@ -19,7 +19,7 @@ func (h *history) siblings(c *Call) []*Call {
 		}
 	}
 	found = slices.DeleteFunc(found, func(other *Call) bool { return c.StartedAt.Sub(other.StartedAt) > Horizon })
-	slices.SortFunc(found, Compare)
+	slices.SortFunc(found, compare)
 	return slices.Compact(found)
 }
 

@@ -1,7 +1,7 @@
 // Package detect finds the call that each call continues, and from that the breaks and their incidents.
 //
 // It works on values, in two steps: Link needs only hashes and counts, and Explain then needs the text of the few
-// blocks that differ. What is found for a call depends only on the calls before it, in the order of Compare, so the
+// blocks that differ. What is found for a call depends only on the calls before it, in the order of Sort, so the
 // result does not depend on how the calls arrived. Needs tells a store which earlier calls can matter.
 package detect
 
@@ -76,15 +76,15 @@ func (c *Call) ThreadKey() uint64 {
 	return mix(KeyOf(c.SessionID), KeyOf(c.Thread))
 }
 
-// Compare orders calls by time. Where a log's clock is coarse, the shorter prompt is taken to be the earlier call.
-func Compare(a, b *Call) int {
+// compare is the order of Sort.
+func compare(a, b *Call) int {
 	if order := a.StartedAt.Compare(b.StartedAt); order != 0 {
 		return order
 	}
 	return cmp.Or(cmp.Compare(a.Usage.Prompt(), b.Usage.Prompt()), cmp.Compare(a.Key, b.Key))
 }
 
-// Sort puts calls in the order of Compare.
+// Sort orders calls by time. Where a log's clock is coarse, the shorter prompt is taken to be the earlier call.
 func Sort(calls []*Call) {
 	type timed struct { // most comparisons then follow no pointer
 		at   int64
@@ -98,7 +98,7 @@ func Sort(calls []*Call) {
 		if a.at != b.at {
 			return cmp.Compare(a.at, b.at)
 		}
-		return Compare(a.call, b.call)
+		return compare(a.call, b.call)
 	})
 	for i := range order {
 		calls[i] = order[i].call
@@ -112,7 +112,8 @@ type Settings struct {
 	Prices        []Price `json:"prices,omitempty"` // in place of the built-in ones
 }
 
-// Price is what a model costs.
+// Price is one row of a price list, in dollars per million tokens: Model, Input, Output, Read, Write, WriteLong and the
+// limits From, AboveTokens and MinTokens.
 type Price = provider.Price
 
 // DefaultSettings returns the thresholds that Claude Code publishes for its own counter of cache breaks.

@@ -26,7 +26,7 @@ type Linked struct {
 	Forks []uint64
 }
 
-// Link works out the Standing of every call that is not settled. The calls must be in the order of Compare.
+// Link works out the Standing of every call that is not settled. The calls must be in the order of Sort.
 func (d *Detector) Link(calls []*Call) Linked {
 	var linked Linked
 	h := newHistory(len(calls))

@@ -111,7 +111,7 @@ func (h *history) byAnswer(c *Call, turn []prompt.Part, own map[uint64]bool) *Ca
 			case score == top:
 				// Examples in a prompt template are answers too, and end many unrelated conversations.
 				ambiguous = ambiguous || (other.Lineage != found.Lineage && !sameSession(c, other))
-				found = slices.MaxFunc([]*Call{found, other}, Compare)
+				found = slices.MaxFunc([]*Call{found, other}, compare)
 			}
 		}
 	}

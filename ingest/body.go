@@ -43,8 +43,8 @@ func readWhole(file io.Reader) ([]byte, error) {
 		return nil, err
 	}
 	defer content.close()
-	body, err := io.ReadAll(io.LimitReader(content, MaxRecordBytes+1))
-	if len(body) > MaxRecordBytes {
+	body, err := io.ReadAll(io.LimitReader(content, maxRecordBytes+1))
+	if len(body) > maxRecordBytes {
 		return nil, errTooLarge
 	}
 	return body, err

@@ -10,14 +10,14 @@ import (
 	"sync"
 )
 
-// MaxRecordBytes is the size past which a record is rejected unread.
-const MaxRecordBytes = 256 << 20
+// maxRecordBytes is the size past which a record is rejected unread.
+const maxRecordBytes = 256 << 20
 
 // A chunk is read in pieces small enough to be still in the core's cache when they are scanned.
 const chunkBytes, pieceBytes = 1 << 20, 128 << 10
 
 var (
-	errTooLarge = fmt.Errorf("record is larger than the limit of %d MB", MaxRecordBytes>>20)
+	errTooLarge = fmt.Errorf("record is larger than the limit of %d MB", maxRecordBytes>>20)
 	newline     = []byte{'\n'}
 	spare       = sync.Pool{New: func() any { return &chunk{data: make([]byte, 0, chunkBytes)} }}
 )
@@ -94,12 +94,12 @@ func (k *chunker) next() (*chunk, error) {
 	start, scanned := 0, len(k.carry)
 	var failed error
 	for (len(c.spans) == 0 || len(c.data) < chunkBytes) && !k.ended {
-		if len(c.data) > MaxRecordBytes {
+		if len(c.data) > maxRecordBytes {
 			c.oversize = cmp.Or(c.oversize, k.line)
 			k.advance(c.data)
 			c.data, scanned = c.data[:0], 0
 		} else if len(c.data) == cap(c.data) {
-			c.data = append(make([]byte, 0, min(4*len(c.data)+chunkBytes, MaxRecordBytes+chunkBytes)), c.data...)
+			c.data = append(make([]byte, 0, min(4*len(c.data)+chunkBytes, maxRecordBytes+chunkBytes)), c.data...)
 		}
 		n, err := io.ReadFull(untilEOF{k.input, &failed}, c.data[len(c.data):min(cap(c.data), len(c.data)+k.pieceSize())])
 		c.data, k.ended = c.data[:len(c.data)+n], err != nil
@@ -145,7 +145,7 @@ func (k *chunker) cut(c *chunk, start, end int) {
 		c.spans = append(c.spans, span{start + skip, end, k.line})
 		k.advance(c.data[start+skip : end])
 	}
-	if end-start > MaxRecordBytes+len("\r\n") {
+	if end-start > maxRecordBytes+len("\r\n") {
 		c.oversize = c.spans[0].line
 	}
 }

@@ -173,7 +173,7 @@ func TestARecordPastTheLimit(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it needs 400 MB")
 	}
-	stream := io.MultiReader(strings.NewReader(exchangeLines("a")+`{"x":"`), io.LimitReader(filler{}, MaxRecordBytes+3*chunkBytes),
+	stream := io.MultiReader(strings.NewReader(exchangeLines("a")+`{"x":"`), io.LimitReader(filler{}, maxRecordBytes+3*chunkBytes),
 		strings.NewReader("\"}\n"+exchangeLines("b")+"?\n"))
 	read(t, Options{Stdin: stream}, Stdin).want(t, "a b", "2: record is larger", "4: not a JSON object")
 }

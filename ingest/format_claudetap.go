@@ -70,7 +70,7 @@ const deepestBlob = 6
 
 // expandBlobs writes a value with each reference replaced by what it stands for.
 func expandBlobs(to *strings.Builder, v gjson.Result, blobs map[string]string, depth int) (err error) {
-	if to.Len() > MaxRecordBytes {
+	if to.Len() > maxRecordBytes {
 		return errTooLarge
 	}
 	if v.Type != gjson.JSON || depth == deepestBlob || !strings.Contains(v.Raw, tapBlobKey) {

@@ -67,8 +67,8 @@ func (s *Store) describeBlocks(ctx context.Context, stubs blockSet) error {
 	return err
 }
 
-// LoadText gives stored blocks their text. A block whose text has been pruned stays without.
-func (s *Store) LoadText(ctx context.Context, blocks []*prompt.Block) error {
+// loadText gives stored blocks their text. A block whose text has been pruned stays without.
+func (s *Store) loadText(ctx context.Context, blocks []*prompt.Block) error {
 	missing := map[uint64][]*prompt.Block{}
 	for _, block := range blocks {
 		if block.Text == "" && !slices.Contains(missing[block.Hash], block) {

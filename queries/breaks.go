@@ -2,8 +2,6 @@ package queries
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +10,6 @@ import (
 	"github.com/cachewatch/cachewatch/detect"
 	"github.com/cachewatch/cachewatch/diffprefix"
 	"github.com/cachewatch/cachewatch/internal/secret"
-	"github.com/cachewatch/cachewatch/prompt"
 )
 
 // Break is a row of the view breaks. It holds no prompt text.
@@ -107,7 +104,7 @@ func (s *Store) BreakDetail(ctx context.Context, callID string) (*BreakDetail, e
 	if detail.Parent, err = s.Call(ctx, b.ParentCallID); err != nil || detail.Parent == nil || b.Block == nil || s.ReadsFleet() {
 		return detail, err
 	}
-	prompts, err := s.Prompts(ctx, b.ParentCallID, b.CallID)
+	prompts, err := s.loadPrompts(ctx, b.ParentCallID, b.CallID)
 	if err != nil {
 		return nil, err
 	}
@@ -115,50 +112,4 @@ func (s *Store) BreakDetail(ctx context.Context, callID string) (*BreakDetail, e
 		detail.Before, detail.After = secret.MaskPair(change.Before, change.After)
 	}
 	return detail, nil
-}
-
-// Prompts returns the prompts of stored calls with their text: nil for a call without a body.
-func (s *Store) Prompts(ctx context.Context, callIDs ...string) ([]*prompt.Prompt, error) {
-	keys := make([]uint64, len(callIDs))
-	for i, id := range callIDs {
-		keys[i] = detect.KeyOf(id)
-	}
-	if err := s.want(ctx, keys); err != nil {
-		return nil, err
-	}
-	rows, err := s.loadCalls(ctx, "calls_wanted", nil)
-	if err != nil {
-		return nil, err
-	}
-	prompts := make([]*prompt.Prompt, len(keys))
-	var blocks []*prompt.Block
-	for i, key := range keys {
-		at := slices.IndexFunc(rows, func(r *callRow) bool { return r.Key == key })
-		if at < 0 {
-			return nil, fmt.Errorf("no call %q", callIDs[i])
-		}
-		if prompts[i] = rows[at].Prompt; prompts[i] != nil {
-			prompts[i].Model = rows[at].Model
-			for _, part := range slices.Concat(prompts[i].Tools, prompts[i].System, prompts[i].Messages) {
-				blocks = append(blocks, part.Block)
-			}
-		}
-	}
-	return prompts, s.LoadText(ctx, blocks)
-}
-
-// PromptOf returns the whole prompt of the call, or of the break's call, whose id starts with prefix.
-func (s *Store) PromptOf(ctx context.Context, prefix string) (*prompt.Prompt, error) {
-	match, err := s.Find(ctx, prefix, CallSubject, BreakSubject)
-	if err != nil {
-		return nil, err
-	}
-	prompts, err := s.Prompts(ctx, *match.CallID)
-	switch {
-	case err != nil:
-		return nil, err
-	case prompts[0] == nil || !detect.HasText(prompts[0]):
-		return nil, fmt.Errorf("the call %s has no request body: it was not logged, or has been pruned", *match.CallID)
-	}
-	return prompts[0], nil
 }

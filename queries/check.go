@@ -23,12 +23,6 @@ type Checked struct {
 	Tolerated int64            `json:"tolerated"` // open or regressed, but within MaxWasteUSD
 }
 
-// The reasons why a check can neither pass nor fail.
-var (
-	ErrNoCalls       = errors.New("no calls in the window, so nothing was checked")
-	ErrNoCacheCounts = errors.New("no call in the window has cache counts, so nothing was checked")
-)
-
 // Check holds the traffic that the filter lets through against a gate.
 func (r *Reader) Check(ctx context.Context, filter Filter, gate Gate) (Checked, error) {
 	filter.Limit = 0
@@ -37,9 +31,9 @@ func (r *Reader) Check(ctx context.Context, filter Filter, gate Gate) (Checked, 
 	case err != nil:
 		return Checked{}, err
 	case m.Calls == 0:
-		return Checked{}, ErrNoCalls
+		return Checked{}, errors.New("no calls in the window, so nothing was checked")
 	case m.HitRate == nil:
-		return Checked{}, ErrNoCacheCounts
+		return Checked{}, errors.New("no call in the window has cache counts, so nothing was checked")
 	}
 	c := Checked{Gate: gate, Calls: m.Calls, HitRate: m.HitRate, LowHitRate: *m.HitRate < gate.MinHitRate}
 	incidents, err := r.Incidents(ctx, filter, StateOpen, StateRegressed)

@@ -37,7 +37,7 @@ type Side struct {
 	CallsWithoutSession int64 `json:"calls_without_session"`
 }
 
-// Interval is a confidence interval.
+// Interval is a confidence interval, from Low to High.
 type Interval = ratio.Interval
 
 // Contrast is one measure on both sides. An interval is nil where there are too few sessions.

@@ -22,3 +22,9 @@ func (f Filter) OnFindings() bool { return f.Cause != "" || f.Kind != "" || f.In
 func (f Filter) OnTraffic() bool {
 	return !f.Since.IsZero() || !f.Until.IsZero() || f.App != "" || f.Version != "" || f.Model != "" || f.Session != ""
 }
+
+// AtAnyTime returns the filter without its period.
+func (f Filter) AtAnyTime() Filter {
+	f.Since, f.Until = time.Time{}, time.Time{}
+	return f
+}

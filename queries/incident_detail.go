@@ -3,8 +3,6 @@ package queries
 import (
 	"context"
 	"time"
-
-	"github.com/cachewatch/cachewatch/diffprefix"
 )
 
 // IncidentDetail is an incident in full.
@@ -48,17 +46,13 @@ type RegressionDay struct {
 	WastedUSD       *float64  `json:"wasted_usd"`
 }
 
-const regressionFix = "Compare the days before and after the fall, and look at what was released then. " +
-	"Log session ids and request bodies, so that the cause can be named."
-
 // IncidentDetail returns the incident with exactly this id in full.
 func (s *Store) IncidentDetail(ctx context.Context, id string) (*IncidentDetail, error) {
-	i, err := s.Incident(ctx, id)
+	i, err := s.incident(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	info, _ := diffprefix.Lookup(diffprefix.Cause(i.Cause))
-	d := &IncidentDetail{Incident: i, Fix: info.Fix}
+	d := &IncidentDetail{Incident: i, Fix: i.UsualFix()}
 	if i.WastedUSD != nil {
 		daily := *i.WastedUSD / max(1, i.LastSeen.Sub(i.FirstSeen).Hours()/24)
 		d.DailyWastedUSD = &daily
@@ -77,7 +71,6 @@ func (s *Store) IncidentDetail(ctx context.Context, id string) (*IncidentDetail,
 		return nil, err
 	}
 	if i.Cause == RegressionCause {
-		d.Fix = regressionFix
 		d.Days, err = selectAll[RegressionDay](ctx, &s.Reader, "incident_days", id)
 		return d, err
 	}

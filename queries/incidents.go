@@ -3,6 +3,8 @@ package queries
 import (
 	"context"
 	"time"
+
+	"github.com/cachewatch/cachewatch/diffprefix"
 )
 
 // State is where an incident stands in triage.
@@ -44,6 +46,23 @@ type Incident struct {
 	UnmutedBy    *string    `json:"unmuted_by"` // "time" or "cost", once a mute has ended
 }
 
+const regressionFix = "Compare the days before and after the fall, and look at what was released then. " +
+	"Log session ids and request bodies, so that the cause can be named."
+
+// UsualFix returns what to try for incidents with this one's cause.
+func (i Incident) UsualFix() string {
+	if i.Cause == RegressionCause {
+		return regressionFix
+	}
+	info, _ := diffprefix.Lookup(diffprefix.Cause(i.Cause))
+	return info.Fix
+}
+
+// incident returns the incident with exactly this id.
+func (r *Reader) incident(ctx context.Context, id string) (Incident, error) {
+	return selectOne[Incident](ctx, r, "incident_by_id", id)
+}
+
 // ListedIncident is an incident, and the part of it that a filter lets through.
 type ListedIncident struct {
 	Incident
@@ -77,12 +96,6 @@ func (f incidentFilter) NeedsLosses() bool {
 	return f.OnTraffic()
 }
 
-// AtAnyTime returns the filter without its period.
-func (f Filter) AtAnyTime() Filter {
-	f.Since, f.Until = time.Time{}, time.Time{}
-	return f
-}
-
 // Incidents returns the incidents that the filter lets through, by their waste within it. With no states it returns
 // those in any state.
 func (r *Reader) Incidents(ctx context.Context, filter Filter, states ...State) ([]ListedIncident, error) {
@@ -108,7 +121,7 @@ func (r *Reader) incidents(ctx context.Context, filter Filter, states ...State) 
 
 func (r *Reader) addTrends(ctx context.Context, filter Filter, incidents []ListedIncident) error {
 	const day, mostPoints = 24 * time.Hour, 30
-	span, err := selectOne[struct{ FirstCall, LastCall *time.Time }](ctx, r, "traffic_span", filter)
+	span, err := r.Extent(ctx, filter)
 	if err != nil || span.FirstCall == nil {
 		return err
 	}

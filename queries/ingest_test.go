@@ -146,7 +146,7 @@ func TestAnyTextSurvivesTheStore(t *testing.T) {
 	if got := ingestLines(t, s, defaultLimits, []string{fmt.Sprintf(line, 1, "raw \xff")}); got.NewCalls != 1 {
 		t.Fatalf("%+v", got)
 	}
-	prompts, err := s.Prompts(t.Context(), "m1")
+	prompts, err := s.loadPrompts(t.Context(), "m1")
 	ok(t, err)
 	if got := prompts[0].System[0].Text; got != "nul \x00 lone \ufffd raw \ufffd" {
 		t.Errorf("the text came back as %q", got)

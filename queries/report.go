@@ -3,8 +3,6 @@ package queries
 import (
 	"context"
 	"time"
-
-	"github.com/cachewatch/cachewatch/diffprefix"
 )
 
 // Extent is when the first and the last of some calls started. Both are nil if there are none.
@@ -118,15 +116,6 @@ func (r *Reader) ColdStarts(ctx context.Context, filter Filter) (ColdStarts, err
 // the calls that the filter lets through.
 func (r *Reader) WorstSessions(ctx context.Context, filter Filter) ([]Session, error) {
 	return selectAll[Session](ctx, r, "report_sessions", filter)
-}
-
-// UsualFix returns what to try for incidents with this one's cause.
-func (i Incident) UsualFix() string {
-	if i.Cause == RegressionCause {
-		return regressionFix
-	}
-	info, _ := diffprefix.Lookup(diffprefix.Cause(i.Cause))
-	return info.Fix
 }
 
 // RejectedSince counts the lines that ingests have rejected since a time.

@@ -2,7 +2,6 @@ package queries
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/cachewatch/cachewatch/detect"
@@ -52,9 +51,9 @@ func (s *Store) RecentTraffic(ctx context.Context, filter Filter, most TrafficLi
 		return nil, err
 	}
 	calls := callsOf(rows)
-	slices.SortFunc(calls, detect.Compare)
+	detect.Sort(calls)
 	calls, blocks := latestByText(calls, most.TextBytes)
-	return calls, s.LoadText(ctx, blocks)
+	return calls, s.loadText(ctx, blocks)
 }
 
 // latestByText returns the last calls whose tools and system blocks have about so many bytes, and those blocks.

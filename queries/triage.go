@@ -69,7 +69,7 @@ type dailyCost struct {
 }
 
 func (s *Store) record(ctx context.Context, event Event, id string) (result Triaged, err error) {
-	before, err := s.Incident(ctx, id)
+	before, err := s.incident(ctx, id)
 	if err != nil {
 		return result, err
 	}
@@ -93,7 +93,7 @@ func (s *Store) record(ctx context.Context, event Event, id string) (result Tria
 		return result, err
 	}
 	result.PreviousState = before.State
-	if result.Incident, err = s.Incident(ctx, id); err != nil || result.ResolvedAt == nil {
+	if result.Incident, err = s.incident(ctx, id); err != nil || result.ResolvedAt == nil {
 		return result, err
 	}
 	versions, err := s.incidentVersions(ctx, result.Incident)
@@ -107,9 +107,4 @@ func (s *Store) record(ctx context.Context, event Event, id string) (result Tria
 // a failed fix nor brings back a mute.
 func (s *Store) keepOutcomes(ctx context.Context, before time.Time) error {
 	return s.exec(ctx, "triage_keep_outcomes", struct{ Now, Before time.Time }{time.Now(), before})
-}
-
-// Incident returns the incident with exactly this id.
-func (r *Reader) Incident(ctx context.Context, id string) (Incident, error) {
-	return selectOne[Incident](ctx, r, "incident_by_id", id)
 }

@@ -145,7 +145,7 @@ func (run *ingestion) explain(ctx context.Context, detector *detect.Detector, su
 	}
 	for len(suspects) > 0 {
 		taken, blocks := takeByText(suspects, run.limits.text)
-		if err := run.LoadText(ctx, blocks); err != nil {
+		if err := run.loadText(ctx, blocks); err != nil {
 			return err
 		}
 		var breaks []*breakRow

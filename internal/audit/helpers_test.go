@@ -48,7 +48,7 @@ func link(t testing.TB, path string, options ingest.Options) (calls []*detect.Ca
 			calls = append(calls, new(detect.NewCall(c, &shaper)))
 		}
 	}
-	slices.SortFunc(calls, detect.Compare)
+	detect.Sort(calls)
 	detect.New(detect.DefaultSettings()).Link(calls)
 	return calls
 }
