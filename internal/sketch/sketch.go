@@ -32,7 +32,8 @@ func (s *Sketch) Add(other *Sketch) {
 	}
 }
 
-// Shared estimates the share of their text that two texts have in common, to within about 0.06.
+// Shared estimates the share of their text that two texts have in common. The standard error is 0.06 at 80%,
+// and up to 0.1 lower down.
 func (s *Sketch) Shared(other *Sketch) float64 {
 	var same, used float64
 	for slot, value := range s {
