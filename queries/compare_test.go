@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 	"github.com/cachewatch/cachewatch/queries"
 )
 
@@ -28,7 +29,7 @@ func compareRollout(t *testing.T, store *queries.Store, app string) queries.Comp
 }
 
 func TestCompareFindsAFivePointFall(t *testing.T) {
-	store, _ := storeOfTraffic(t, sim.Config{Seed: 1, OmitBodies: true, Apps: []sim.App{rollout("agent", 0.055)}})
+	store, _ := storetest.Simulated(t, sim.Config{Seed: 1, OmitBodies: true, Apps: []sim.App{rollout("agent", 0.055)}})
 	c := compareRollout(t, store, "")
 	if hits := c.HitRate; !hits.Clear || hits.Interval.Low > -0.05 || hits.Interval.High < -0.05 || !c.InputUSDPerMillion.Clear {
 		t.Errorf("the hit rate changed by %f in %+v, clear: %t", *hits.Difference, hits.Interval, hits.Clear)
@@ -48,7 +49,7 @@ func TestCompareRarelyClaimsADifferenceWhereThereIsNone(t *testing.T) {
 	for n := range runs {
 		config.Apps = append(config.Apps, rollout(strconv.Itoa(n), 0))
 	}
-	store, _ := storeOfTraffic(t, config)
+	store, _ := storetest.Simulated(t, config)
 	claims := 0
 	for _, app := range config.Apps {
 		if compareRollout(t, store, app.Name).Different {

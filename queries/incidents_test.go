@@ -1,52 +1,19 @@
 package queries_test
 
 import (
-	"bytes"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 	"github.com/cachewatch/cachewatch/queries"
 )
-
-// storeOfTraffic returns a store in memory that has ingested each config in turn, and the truth of the last.
-func storeOfTraffic(t *testing.T, configs ...sim.Config) (store *queries.Store, truth sim.Truth) {
-	t.Helper()
-	store, err := queries.OpenEmpty(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = store.Close() })
-	for _, config := range configs {
-		var log bytes.Buffer
-		if truth, err = sim.Run(config, &log); err != nil {
-			t.Fatal(err)
-		}
-		ingestText(t, store, log.Bytes())
-	}
-	return store, truth
-}
-
-func ingestText(t *testing.T, store *queries.Store, log []byte) queries.Ingested {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "log.jsonl")
-	if err := os.WriteFile(path, log, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	ingested, err := store.Ingest(t.Context(), queries.IngestOptions{Paths: []string{path}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return ingested
-}
 
 func TestFourFaultsAreFourIncidentsWithTheSameIDsAnywhere(t *testing.T) {
 	var ids [2][]string
 	for n := range ids {
-		store, truth := storeOfTraffic(t, sim.FourFaults(uint64(n+1)))
+		store, truth := storetest.Simulated(t, sim.FourFaults(uint64(n+1)))
 		incidents, err := store.Incidents(t.Context(), queries.Filter{Kind: "fault"})
 		if err != nil {
 			t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 	"github.com/cachewatch/cachewatch/queries"
 )
 
@@ -25,7 +26,7 @@ func TestSteadyTrafficOrAnExplainedFallIsNoRegression(t *testing.T) {
 	explained := oneShots(0.2)
 	explained.OmitSessionIDs, explained.Apps[0].Sessions, explained.Apps[0].Turns = false, 600, sim.Range{Min: 10, Max: 14}
 	for _, config := range []sim.Config{oneShots(0), explained} {
-		store, _ := storeOfTraffic(t, config)
+		store, _ := storetest.Simulated(t, config)
 		if found, err := store.Incidents(t.Context(), queries.Filter{Cause: queries.RegressionCause}); err != nil || len(found) > 0 {
 			t.Errorf("regressions = %+v, %v", found, err)
 		}
@@ -33,16 +34,13 @@ func TestSteadyTrafficOrAnExplainedFallIsNoRegression(t *testing.T) {
 }
 
 func TestARegressionIsTheSameInAnyOrderAndOutlivesAPrune(t *testing.T) {
-	var log bytes.Buffer
-	if _, err := sim.Run(oneShots(0.2), &log); err != nil {
-		t.Fatal(err)
-	}
-	lines := slices.Collect(bytes.Lines(log.Bytes()))
+	log, _ := storetest.Log(t, oneShots(0.2))
+	lines := slices.Collect(bytes.Lines(log))
 	early, late := bytes.Join(lines[:3100], nil), bytes.Join(lines[3100:], nil)
 
-	reversed, _ := storeOfTraffic(t)
-	ingestText(t, reversed, late)
-	summary, err := reversed.RunSummary(t.Context(), ingestText(t, reversed, early).Run)
+	reversed := storetest.Empty(t)
+	storetest.Ingest(t, reversed, late)
+	summary, err := reversed.RunSummary(t.Context(), storetest.Ingest(t, reversed, early).Run)
 	if err != nil || len(summary.Findings) != 1 || *summary.Findings[0].News != "new" {
 		t.Errorf("findings = %+v, %v", summary.Findings, err)
 	}
@@ -52,23 +50,15 @@ func TestARegressionIsTheSameInAnyOrderAndOutlivesAPrune(t *testing.T) {
 	}
 
 	path := filepath.Join(t.TempDir(), "store")
-	open := func() *queries.Store {
-		store, err := queries.Open(t.Context(), path, queries.Options{Write: true, Create: true})
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = store.Close() })
-		return store
-	}
-	pruned := open()
+	pruned := storetest.At(t, path)
 	for n, part := range [][]byte{bytes.Join(lines[:1500], nil), bytes.Join(lines[1500:3100], nil)} {
-		ingestText(t, pruned, part)
+		storetest.Ingest(t, pruned, part)
 		if _, err := pruned.Prune(t.Context(), queries.PruneOptions{CallsBefore: december(4 + 6*n)}); err != nil {
 			t.Fatal(err)
 		}
-		pruned = open()
+		pruned = storetest.At(t, path)
 	}
-	ingestText(t, pruned, append(late, lines[0]...)) // with a stray call of a pruned day
+	storetest.Ingest(t, pruned, append(late, lines[0]...)) // with a stray call of a pruned day
 	if got := theIncident(t, pruned); got.IncidentID != want.IncidentID || got.LostTokens != want.LostTokens || math.Abs(*got.WastedUSD-*want.WastedUSD) > 1e-9 {
 		t.Errorf("after a prune: %+v, want %+v", got, want)
 	}

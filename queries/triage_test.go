@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 	"github.com/cachewatch/cachewatch/queries"
 )
 
@@ -52,8 +53,8 @@ func TestStragglersAreVersionsBeforeTheFix(t *testing.T) {
 		{"f3a91c07", []string{"0b44e1d", "canary"}, []string{"f3a91c0"}},
 		{"", nil, []string{"10"}},
 	} {
-		store, _ := storeOfTraffic(t)
-		ingestText(t, store, append(misses(1, test.version, 1), misses(3, test.version, 1)...))
+		store := storetest.Empty(t)
+		storetest.Ingest(t, store, append(misses(1, test.version, 1), misses(3, test.version, 1)...))
 		at := december(2)
 		for want, fixes := range map[queries.State][]string{queries.StateResolved: test.before, queries.StateRegressed: test.notAfter} {
 			for _, fixed := range fixes {
@@ -67,8 +68,8 @@ func TestStragglersAreVersionsBeforeTheFix(t *testing.T) {
 }
 
 func TestAMuteEndsOnTimeOrWhenTheCostDoubles(t *testing.T) {
-	store, _ := storeOfTraffic(t)
-	ingestText(t, store, misses(5, "1", 4))
+	store := storetest.Empty(t)
+	storetest.Ingest(t, store, misses(5, "1", 4))
 	past, future := time.Now().Add(-time.Minute), time.Now().Add(time.Minute).In(time.FixedZone("", -8*3600))
 	if got := decide(t, store, queries.Event{Action: queries.ActionMute, MutedUntil: &past}); got.State != queries.StateOpen {
 		t.Errorf("%s after its time", got.State)
@@ -78,7 +79,7 @@ func TestAMuteEndsOnTimeOrWhenTheCostDoubles(t *testing.T) {
 		day, sessions int
 		want          queries.State
 	}{{6, 7, queries.StateMuted}, {1, 40, queries.StateMuted}, {7, 9, queries.StateOpen}, {8, 1, queries.StateOpen}} {
-		ingestText(t, store, misses(step.day, "1", step.sessions))
+		storetest.Ingest(t, store, misses(step.day, "1", step.sessions))
 		if got := theIncident(t, store).State; got != step.want {
 			t.Errorf("%s after %d breaks on day %d, want %s", got, step.sessions, step.day, step.want)
 		}
@@ -86,7 +87,7 @@ func TestAMuteEndsOnTimeOrWhenTheCostDoubles(t *testing.T) {
 }
 
 func TestUnexplainedBreaksLeadToTheirTrigger(t *testing.T) {
-	store, _ := storeOfTraffic(t, sim.Config{Seed: 1, Apps: []sim.App{{Name: "agent", Sessions: 30, MissRate: 0.2}}})
+	store, _ := storetest.Simulated(t, sim.Config{Seed: 1, Apps: []sim.App{{Name: "agent", Sessions: 30, MissRate: 0.2}}})
 	incidents, err := store.Incidents(t.Context(), queries.Filter{Kind: "unexplained"})
 	if err != nil || len(incidents) != 2 {
 		t.Fatalf("incidents = %+v, %v; want one on a user's turn and one with no trigger", incidents, err)

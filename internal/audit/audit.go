@@ -14,6 +14,7 @@ import (
 
 	"github.com/cachewatch/cachewatch/detect"
 	"github.com/cachewatch/cachewatch/internal/provider"
+	"github.com/cachewatch/cachewatch/internal/show"
 )
 
 // Calls audits one application. The calls must be linked and in time order, and their tools and system prompts must
@@ -36,7 +37,7 @@ func auditCalls(name string, calls []*call, fromFiles bool) App {
 	app.Fit = traffic.fit
 	remedies := app.price(traffic)
 	app.TTL, app.Switches = compareTTLs(calls, traffic, remedies), modelSwitches(calls)
-	slices.SortStableFunc(app.Findings, func(a, b Finding) int { return cmp.Compare(orZero(b.SavingUSD), orZero(a.SavingUSD)) })
+	slices.SortStableFunc(app.Findings, func(a, b Finding) int { return cmp.Compare(show.Or(b.SavingUSD), show.Or(a.SavingUSD)) })
 	return app
 }
 
@@ -50,17 +51,10 @@ func (app *App) describe(calls []*call) {
 			sessions[c.Session] = true
 		}
 		if dollars, priced := c.costOn(c.model, c.logged()); priced && c.Usage.HasInput {
-			app.InputUSD = new(orZero(app.InputUSD) + dollars)
+			app.InputUSD = new(show.Or(app.InputUSD) + dollars)
 		}
 	}
 	if app.Sessions = len(sessions); len(calls) > 0 {
 		app.From, app.Until = calls[0].StartedAt, calls[len(calls)-1].StartedAt
 	}
-}
-
-func orZero(value *float64) float64 {
-	if value == nil {
-		return 0
-	}
-	return *value
 }

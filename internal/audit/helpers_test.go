@@ -13,6 +13,7 @@ import (
 	"github.com/cachewatch/cachewatch/internal/audit"
 	"github.com/cachewatch/cachewatch/internal/provider"
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 )
 
 var catalog = provider.NewCatalog(nil)
@@ -25,12 +26,8 @@ type run struct {
 
 func simulate(t testing.TB, config sim.Config) run {
 	t.Helper()
-	var log bytes.Buffer
-	truth, err := sim.Run(config, &log)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return run{truth, link(t, ingest.Stdin, ingest.Options{Stdin: &log})}
+	log, truth := storetest.Log(t, config)
+	return run{truth, link(t, ingest.Stdin, ingest.Options{Stdin: bytes.NewReader(log)})}
 }
 
 func link(t testing.TB, path string, options ingest.Options) (calls []*detect.Call) {

@@ -129,7 +129,7 @@ func printGains(p *render.Page, f Finding) {
 	if f.TokensPerCall > 0 {
 		p.Field("size", "%s fewer tokens in each call", render.Number(f.TokensPerCall))
 	}
-	if orZero(f.WriteShare) > 0 && f.TokensPerCall == 0 {
+	if show.Or(f.WriteShare) > 0 && f.TokensPerCall == 0 {
 		p.Field("writes", "%s of all cache writes", render.Percent(*f.WriteShare))
 	}
 	if f.SavingUSD != nil && render.Dollars(max(0, *f.SavingUSD)) != render.Dollars(max(0, *f.Remedy.AloneUSD)) {

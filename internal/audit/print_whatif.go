@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cachewatch/cachewatch/internal/render"
+	"github.com/cachewatch/cachewatch/internal/show"
 )
 
 func printWhatIf(p *render.Page, app App) {
@@ -16,7 +17,7 @@ func printWhatIf(p *render.Page, app App) {
 		printFit(p, "replay", *app.Fit)
 	}
 	switch {
-	case orZero(app.SavingUSD) > 0:
+	case show.Or(app.SavingUSD) > 0:
 		p.Field("all fixes", "save %s, %s of the input cost; no saving is counted twice",
 			p.Style(render.Dollars(*app.SavingUSD), render.Good), render.Percent(*app.SavingUSD / *app.InputUSD))
 	case len(app.Findings) > 0 && app.InputUSD == nil:
@@ -62,12 +63,12 @@ func printSwitches(p *render.Page, switches []Switch) {
 		return
 	}
 	p.Heading("Model switches: input cost up to the next one, and on the first model")
-	extra := func(s Switch) float64 { return orZero(s.InputUSD) - orZero(s.StayUSD) }
+	extra := func(s Switch) float64 { return show.Or(s.InputUSD) - show.Or(s.StayUSD) }
 	switches = slices.SortedStableFunc(slices.Values(switches), func(a, b Switch) int { return cmp.Compare(extra(b), extra(a)) })
 	var rows [][]any
 	paid, staying := new(0.0), new(0.0)
 	for i, s := range switches {
-		paid, staying = addKnown(paid, orZero(s.InputUSD), s.InputUSD != nil), addKnown(staying, orZero(s.StayUSD), s.StayUSD != nil)
+		paid, staying = addKnown(paid, show.Or(s.InputUSD), s.InputUSD != nil), addKnown(staying, show.Or(s.StayUSD), s.StayUSD != nil)
 		if i < most {
 			rows = append(rows, []any{p.ShortTime(s.At), s.From, s.To, s.Calls, render.Maybe(s.InputUSD, render.Dollars), render.Maybe(s.StayUSD, render.Dollars)})
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cachewatch/cachewatch/internal/provider"
+	"github.com/cachewatch/cachewatch/internal/show"
 	"github.com/cachewatch/cachewatch/queries"
 )
 
@@ -70,7 +71,7 @@ func Savings(ctx context.Context, store *queries.Store, filter queries.Filter) (
 	for _, app := range result.Apps {
 		add := func(check, title, remedy string, dollars *float64) {
 			const cent = 0.01
-			if saved := orZero(dollars); saved >= cent {
+			if saved := show.Or(dollars); saved >= cent {
 				savings = append(savings, Saving{app.Name, check, title, remedy, saved, saved / *app.InputUSD, app.Calls, app.From, app.Until})
 			}
 		}

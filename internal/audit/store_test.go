@@ -1,38 +1,19 @@
 package audit
 
 import (
-	"bytes"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/cachewatch/cachewatch/ingest"
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 	"github.com/cachewatch/cachewatch/queries"
 )
-
-func storeOf(t testing.TB, config sim.Config) (*queries.Store, sim.Truth) {
-	t.Helper()
-	var log bytes.Buffer
-	truth, err := sim.Run(config, &log)
-	if err != nil {
-		t.Fatal(err)
-	}
-	store, err := queries.Open(t.Context(), filepath.Join(t.TempDir(), "store"), queries.Options{Write: true, Create: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = store.Close() })
-	if _, err := store.Ingest(t.Context(), queries.IngestOptions{Paths: []string{ingest.Stdin}, Read: ingest.Options{Stdin: &log}}); err != nil {
-		t.Fatal(err)
-	}
-	return store, truth
-}
 
 func TestEachLimitKeepsTheMostRecentCalls(t *testing.T) {
 	config := sim.OneFault(1, sim.Anthropic, sim.ClockInline)
 	config.OmitLabels = true
-	store, truth := storeOf(t, config)
+	store, truth := storetest.Simulated(t, config)
 	const plenty = 1 << 30
 	for _, limits := range []queries.TrafficLimits{
 		{Calls: 60, Parts: plenty, TextBytes: plenty}, {Calls: plenty, Parts: 2000, TextBytes: plenty}, {Calls: plenty, Parts: plenty, TextBytes: 600_000},
@@ -52,7 +33,7 @@ func TestEachLimitKeepsTheMostRecentCalls(t *testing.T) {
 }
 
 func TestSavingsAreRankedAndHoldNoPromptText(t *testing.T) {
-	store, _ := storeOf(t, sim.Config{Seed: 1, Apps: []sim.App{
+	store, _ := storetest.Simulated(t, sim.Config{Seed: 1, Apps: []sim.App{
 		sim.App{Name: "faulty", Sessions: 8}.With(sim.ClockInline, sim.FlagSection, sim.UserPath),
 		{Name: "healthy", Sessions: 8},
 		{Name: "idle", Sessions: 8, PauseRate: 0.9},
@@ -76,7 +57,9 @@ func TestSavingsAreRankedAndHoldNoPromptText(t *testing.T) {
 
 func BenchmarkAudit(b *testing.B) {
 	app := sim.App{Name: "agent", Sessions: 2000, InputTokens: 100, LookAlikes: sim.UsualLookAlikes()}
-	store, _ := storeOf(b, sim.Config{Seed: 1, Apps: []sim.App{app.With(sim.AgentList, sim.FlagSection, sim.UserPath, sim.ToolOrder)}})
+	log, _ := storetest.Log(b, sim.Config{Seed: 1, Apps: []sim.App{app.With(sim.AgentList, sim.FlagSection, sim.UserPath, sim.ToolOrder)}})
+	store := storetest.At(b, filepath.Join(b.TempDir(), "store"))
+	storetest.Ingest(b, store, log)
 	for name, within := range map[string]scope{"thorough": thorough, "quick": quick} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

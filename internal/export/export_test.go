@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 	"github.com/cachewatch/cachewatch/queries"
 )
 
@@ -32,15 +32,8 @@ func traffic(t *testing.T, from, days int) string {
 	app := sim.App{Name: "agent", Sessions: 4 * days, Turns: sim.Range{Min: 6, Max: 8}}
 	config := sim.Config{Seed: uint64(from + 1), Start: firstDay.AddDate(0, 0, from), Duration: time.Duration(days) * 24 * time.Hour}
 	config.Apps = []sim.App{app.With(sim.Clock)}
-	var log bytes.Buffer
-	must(sim.Run(config, &log))
-	return save(t, log.String())
-}
-
-func save(t *testing.T, log string) string {
-	path := filepath.Join(t.TempDir(), "log.jsonl")
-	must(0, os.WriteFile(path, []byte(log), 0o600))
-	return path
+	log, _ := storetest.Log(t, config)
+	return storetest.File(t, log)
 }
 
 // worker is a store and the folder that it exports to.

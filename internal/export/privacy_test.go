@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 )
 
 // decoded returns all that the export's files hold, out of their compression.
@@ -33,12 +33,11 @@ func TestNoExportHoldsPromptTextOrSecrets(t *testing.T) {
 	for _, fault := range sim.Faults(sim.Anthropic) {
 		config.Apps = append(config.Apps, sim.App{Name: string(fault), Sessions: 1, Turns: sim.Range{Min: 7, Max: 7}}.With(fault))
 	}
-	var log bytes.Buffer
-	must(sim.Run(config, &log))
+	log, _ := storetest.Log(t, config)
 	// At the start of every text, and on each of its lines, so that whatever changed has them beside it.
-	planted := regexp.MustCompile(`"(?:text|description|content)":"|\\n`).ReplaceAllString(log.String(), "${0}"+marker+" "+key+" ")
+	planted := regexp.MustCompile(`"(?:text|description|content)":"|\\n`).ReplaceAllString(string(log), "${0}"+marker+" "+key+" ")
 	planted += `{"timestamp":1796083200,"response":{"usage":{"input_tokens":"` + marker + `"}}}` + "\n"
-	w := newWorker(t, save(t, planted))
+	w := newWorker(t, storetest.File(t, []byte(planted)))
 	if got := w.ask("SELECT (SELECT count(DISTINCT cause) > 10 FROM breaks), (SELECT count(*) FROM rejects)"); got != "[[true 1]]" {
 		t.Fatalf("many causes and one reject are wanted, got %s", got)
 	}

@@ -1,15 +1,14 @@
 package lake
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/cachewatch/cachewatch/ingest"
 	"github.com/cachewatch/cachewatch/internal/sim"
+	"github.com/cachewatch/cachewatch/internal/storetest"
 	"github.com/cachewatch/cachewatch/queries"
 )
 
@@ -20,19 +19,14 @@ func BenchmarkShardCost(b *testing.B) {
 		// Each session opens with its own start time, and a quarter also reorder their tools.
 		faults := []sim.Fault{{Name: sim.SessionClock}, {Name: sim.ToolOrder, Share: 0.25, Every: 2}}
 		app := sim.App{Name: "agent", Sessions: sessions, Turns: sim.Range{Min: 3, Max: 5}, Releases: []sim.Release{{Version: "1", Faults: faults}}}
-		log, err := os.Create(filepath.Join(b.TempDir(), "log.jsonl"))
-		if err == nil {
-			_, err = sim.Run(sim.Config{Seed: 1, Duration: sessions * gap, Apps: []sim.App{app}}, log)
-		}
-		if err := errors.Join(err, log.Close()); err != nil {
-			b.Fatal(err)
-		}
+		log, _ := storetest.Log(b, sim.Config{Seed: 1, Duration: sessions * gap, Apps: []sim.App{app}})
+		path := storetest.File(b, log)
 		for _, count := range []uint64{1, 4, 16} {
 			b.Run(fmt.Sprintf("session-every-%s/shards-%d", gap, count), func(b *testing.B) {
 				for b.Loop() {
 					found := map[string]int{}
 					for index := range count {
-						countBreaks(b, log.Name(), ingest.Shard{Index: index + 1, Count: count}, found)
+						countBreaks(b, path, ingest.Shard{Index: index + 1, Count: count}, found)
 					}
 					for what, n := range found {
 						b.ReportMetric(float64(n), what)
@@ -44,10 +38,7 @@ func BenchmarkShardCost(b *testing.B) {
 }
 
 func countBreaks(b *testing.B, log string, shard ingest.Shard, found map[string]int) {
-	store, err := queries.Open(b.Context(), filepath.Join(b.TempDir(), "store.duckdb"), queries.Options{Write: true, Create: true})
-	if err != nil {
-		b.Fatal(err)
-	}
+	store := storetest.At(b, filepath.Join(b.TempDir(), "store.duckdb"))
 	defer store.Close()
 	if _, err := store.Ingest(b.Context(), queries.IngestOptions{Paths: []string{log}, Shard: shard}); err != nil {
 		b.Fatal(err)

@@ -1,4 +1,4 @@
-// Package storetest gives tests a store in memory.
+// Package storetest gives tests simulated logs, and stores that have ingested them.
 package storetest
 
 import (
@@ -11,10 +11,22 @@ import (
 	"github.com/cachewatch/cachewatch/queries"
 )
 
-// Empty returns a store that closes when the test ends.
+// Empty returns a store in memory that closes when the test ends.
 func Empty(t testing.TB) *queries.Store {
 	t.Helper()
 	store, err := queries.OpenEmpty(t.Context())
+	return untilTheEnd(t, store, err)
+}
+
+// At opens or makes the store in a file, for writing. It closes when the test ends.
+func At(t testing.TB, path string) *queries.Store {
+	t.Helper()
+	store, err := queries.Open(t.Context(), path, queries.Options{Write: true, Create: true})
+	return untilTheEnd(t, store, err)
+}
+
+func untilTheEnd(t testing.TB, store *queries.Store, err error) *queries.Store {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,16 +45,24 @@ func Log(t testing.TB, config sim.Config) ([]byte, sim.Truth) {
 	return log.Bytes(), truth
 }
 
-// Ingest adds a log to a store.
-func Ingest(t testing.TB, store *queries.Store, log []byte) {
+// File saves a log, and returns its path.
+func File(t testing.TB, log []byte) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "log.jsonl")
 	if err := os.WriteFile(path, log, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := store.Ingest(t.Context(), queries.IngestOptions{Paths: []string{path}}); err != nil {
+	return path
+}
+
+// Ingest adds a log to a store.
+func Ingest(t testing.TB, store *queries.Store, log []byte) queries.Ingested {
+	t.Helper()
+	ingested, err := store.Ingest(t.Context(), queries.IngestOptions{Paths: []string{File(t, log)}})
+	if err != nil {
 		t.Fatal(err)
 	}
+	return ingested
 }
 
 // Simulated returns a store that has ingested simulated traffic.
