@@ -24,6 +24,10 @@ var breakpointRule = rule{
 func explainBreakpoint(q *inquiry) (Finding, bool) {
 	if !q.markersKnown() {
 		f := circumstance("the call before cached only part of its prompt, and exactly that was read", "stuck")
+		if q.PreviousCached == 0 {
+			f.Summary = "the call before logged nothing read or written, and nothing was read"
+			f.Caveat = "some gateways log no cache writes, and then the markers may be sound"
+		}
 		f.Evidence = fromUsage
 		return f, q.NeedsMarkers && !q.CrossSession && q.Read == q.PreviousCached
 	}

@@ -35,16 +35,16 @@ func nameListing(d *difference) (naming, bool) {
 	if !ok {
 		return naming{}, false
 	}
-	what := "entries moved"
+	what := "entries moved in"
 	switch {
 	case list.added > 0 && list.removed > 0:
-		what = fmt.Sprintf("%s came and %d went", count(list.added, "entry"), list.removed)
+		what = fmt.Sprintf("%s added and %d removed in", count(list.added, "entry"), list.removed)
 	case list.added > 0:
-		what = count(list.added, "entry") + " came"
+		what = count(list.added, "entry") + " added to"
 	case list.removed > 0:
-		what = count(list.removed, "entry") + " went"
+		what = count(list.removed, "entry") + " removed from"
 	}
-	return naming{what + " in a list in " + d.subject(), d.within(list.intro)}, true
+	return naming{what + " a list in " + d.subject(), d.within(list.intro)}, true
 }
 
 // countsEntries reports whether a difference is a number in the line that introduces a list that changed.
