@@ -15,7 +15,9 @@ func Blamed(previous, next *prompt.Prompt, cause diffprefix.Cause, block string)
 	}
 	unmarked := *previous // whether the change mattered has been settled
 	unmarked.Markers = nil
-	changes := slices.DeleteFunc(diffprefix.Compare(&unmarked, next), func(c diffprefix.Change) bool { return c.Block != block })
+	changes := slices.DeleteFunc(diffprefix.Compare(&unmarked, next), func(c diffprefix.Change) bool {
+		return c.Block != block || block == "" && c.Cause != cause
+	})
 	if len(changes) == 0 {
 		return diffprefix.Change{}, false
 	}

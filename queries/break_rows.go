@@ -61,6 +61,9 @@ func (r *breakRow) title() string {
 	if r.Cause == diffprefix.Compaction && r.Kind == diffprefix.Fault {
 		return "compaction loops"
 	}
+	if r.Cause == diffprefix.SectionChange && r.Location != "" { // each section is an incident of its own
+		return string(r.Location) + " changed, says the provider"
+	}
 	info, _ := diffprefix.Lookup(r.Cause)
 	return info.Title
 }

@@ -75,7 +75,30 @@ func (s *Secondaries) Scan(value any) error {
 
 // Breaks returns breaks, the worst first.
 func (r *Reader) Breaks(ctx context.Context, filter Filter) ([]Break, error) {
-	return selectAll[Break](ctx, r, "breaks", filter)
+	return r.selectBreaks(ctx, "breaks", filter)
+}
+
+// selectBreaks masks the names that breaks quote from prompts.
+func (r *Reader) selectBreaks(ctx context.Context, query string, argument any) ([]Break, error) {
+	breaks, err := selectAll[Break](ctx, r, query, argument)
+	masked := map[string]string{} // most breaks repeat a few texts
+	mask := func(text *string) {
+		if text == nil {
+			return
+		}
+		if _, known := masked[*text]; !known {
+			masked[*text] = secret.Mask(*text)
+		}
+		*text = masked[*text]
+	}
+	for _, b := range breaks {
+		mask(b.Summary)
+		mask(b.Field)
+		for i := range b.Secondary {
+			mask(&b.Secondary[i].Summary)
+		}
+	}
+	return breaks, err
 }
 
 // BreakDetail is a break in full.
@@ -91,7 +114,7 @@ type BreakDetail struct {
 
 // BreakDetail returns the break on the call with exactly this id, or nil if it has none.
 func (s *Store) BreakDetail(ctx context.Context, callID string) (*BreakDetail, error) {
-	breaks, err := selectAll[Break](ctx, &s.Reader, "break_of_call", callID)
+	breaks, err := s.selectBreaks(ctx, "break_of_call", callID)
 	if len(breaks) == 0 {
 		return nil, err
 	}
@@ -101,14 +124,19 @@ func (s *Store) BreakDetail(ctx context.Context, callID string) (*BreakDetail, e
 	if detail.Call, err = s.Call(ctx, b.CallID); err != nil {
 		return nil, err
 	}
-	if detail.Parent, err = s.Call(ctx, b.ParentCallID); err != nil || detail.Parent == nil || b.Block == nil || s.ReadsFleet() {
+	block := "" // a setting is in none
+	if b.Block != nil {
+		block = *b.Block
+	}
+	hasDiff := block != "" || info.Name == diffprefix.Parameter
+	if detail.Parent, err = s.Call(ctx, b.ParentCallID); err != nil || detail.Parent == nil || !hasDiff || s.ReadsFleet() {
 		return detail, err
 	}
 	prompts, err := s.loadPrompts(ctx, b.ParentCallID, b.CallID)
 	if err != nil {
 		return nil, err
 	}
-	if change, found := detect.Blamed(prompts[0], prompts[1], info.Name, *b.Block); found {
+	if change, found := detect.Blamed(prompts[0], prompts[1], info.Name, block); found {
 		detail.Before, detail.After = secret.MaskPair(change.Before, change.After)
 	}
 	return detail, nil

@@ -1,6 +1,9 @@
 package queries
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // RunSummary is what the calls of one ingest amount to.
 type RunSummary struct {
@@ -11,10 +14,10 @@ type RunSummary struct {
 	HitRate        *float64 `json:"hit_rate"`
 	CostUSD        *float64 `json:"cost_usd"`
 	Breaks         int64    `json:"breaks"`
-	LostTokens     int64    `json:"lost_tokens"`
+	LostTokens     *int64   `json:"lost_tokens"`
 	WastedUSD      *float64 `json:"wasted_usd"`
 	UnpricedModels []string `json:"unpriced_models" db:"-"`
-	// Findings are all that are news, and the worst others up to five: incidents, and then causes that open none.
+	// Findings are the incidents that are news, the worst others up to five, and then the causes that open none.
 	Findings []Finding `json:"findings" db:"-"`
 	Triaged  bool      `json:"-"` // the store has triage
 }
@@ -48,8 +51,13 @@ func (s *Store) RunSummary(ctx context.Context, run int64) (RunSummary, error) {
 		Run     int64
 		Triaged bool
 	}{run, summary.Triaged})
-	for n := len(summary.Findings); n > 5 && summary.Findings[n-1].News == nil; n-- {
-		summary.Findings = summary.Findings[:n-1]
-	}
+	incidents := 0
+	summary.Findings = slices.DeleteFunc(summary.Findings, func(f Finding) bool {
+		if f.IncidentID == nil {
+			return false
+		}
+		incidents++
+		return incidents > 5 && f.News == nil
+	})
 	return summary, err
 }

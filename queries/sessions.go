@@ -62,7 +62,7 @@ func (r *Reader) Timeline(ctx context.Context, sessionID string) (t Timeline, er
 	if t.Calls, err = selectAll[Call](ctx, r, "calls_of_session", sessionID); err != nil {
 		return t, err
 	}
-	t.Breaks, err = selectAll[Break](ctx, r, "breaks_of_session", sessionID)
+	t.Breaks, err = r.selectBreaks(ctx, "breaks_of_session", sessionID)
 	return t, err
 }
 

@@ -20,7 +20,7 @@ func breaksCommand(a *app) *cobra.Command {
 				return err
 			}
 			ctx := cmd.Context()
-			breaks, err := withReader(ctx, a, func(r *queries.Reader) ([]queries.Break, error) { return r.Breaks(ctx, filter) })
+			breaks, err := list(ctx, a, filter, func(r *queries.Reader) ([]queries.Break, error) { return r.Breaks(ctx, filter) })
 			if err != nil {
 				return err
 			}

@@ -20,7 +20,7 @@ func checkCommand(a *app) *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "check",
-		Short: "Fail if there is an open incident or a low hit rate (for CI and cron)",
+		Short: "Fail on an open incident or a low hit rate (for CI and cron)",
 		Long: `Exit with status 3 if an open or regressed incident wasted more than --max-waste
 in the window, or if the hit rate is under --min-hit-rate. Exit with status 1 if
 the window has no calls. The window is all the data unless --since is given.`,

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -73,6 +74,21 @@ func (a *app) pastTime(flag, text string) (time.Time, error) {
 		return t, usageError{fmt.Errorf("%s: %w", flag, err)}
 	}
 	return t, nil
+}
+
+// list runs a list's query. An empty list must not pass for good news where no call was looked at.
+func list[T any](ctx context.Context, a *app, filter queries.Filter, query func(*queries.Reader) ([]T, error)) ([]T, error) {
+	return withReader(ctx, a, func(r *queries.Reader) ([]T, error) {
+		rows, err := query(r)
+		if err != nil || len(rows) > 0 {
+			return rows, err
+		}
+		extent, err := r.Extent(ctx, filter)
+		if err == nil && extent.FirstCall == nil {
+			a.warn("there are no calls to look at: the store is empty, or the filter leaves none")
+		}
+		return rows, err
+	})
 }
 
 // endList says so if a list is empty, or may have been cut short.

@@ -35,7 +35,7 @@ trend is the tokens lost over the last 30 days of calls.`,
 				states, noun = []queries.State{queries.State(state)}, state+" incidents"
 			}
 			ctx := cmd.Context()
-			incidents, err := withReader(ctx, a, func(r *queries.Reader) ([]queries.ListedIncident, error) {
+			incidents, err := list(ctx, a, filter, func(r *queries.Reader) ([]queries.ListedIncident, error) {
 				return r.Incidents(ctx, filter, states...)
 			})
 			if err != nil {

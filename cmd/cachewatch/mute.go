@@ -15,8 +15,8 @@ func muteCommand(a *app) *cobra.Command {
 	cmd := triageCommand(a, queries.ActionMute, &cobra.Command{
 		Use:   "mute ID...",
 		Short: "Accept an incident's cost, until a time or until it doubles",
-		Long: `Accept an incident's cost. It no longer fails 'check'. It opens again at --until,
-or when a day costs twice as much as the worst day of its last week did.`,
+		Long: `Accept an incident's cost. It no longer fails 'check'. It opens again at
+--until, or when a day costs twice as much as the worst day of its last week.`,
 		Example: `  cachewatch mute 7f3a9c1 --until 2w --note "goes with the old planner"`,
 	}, func(event *queries.Event) error {
 		if until == "" {

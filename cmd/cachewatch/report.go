@@ -36,7 +36,7 @@ the last day that has data, or the period given, against the seven days before.
 It holds no prompt text unless --with-text is given. See docs/nightly.md.`,
 		Example: `  cachewatch report
   cachewatch report --until today --tz Europe/Berlin --out report.html
-  cachewatch report --format prometheus --out cachewatch.prom --notify "$WEBHOOK"`,
+  cachewatch report --format prometheus --out cache.prom --notify "$WEBHOOK"`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options, err := flags.parse(a, cmd)

@@ -88,9 +88,22 @@ Exit status: 0 done, 1 could not do the job, 2 wrong usage,
 		for _, cmd := range group {
 			cmd.GroupID = headings[i]
 			a.offerTrino(cmd)
+			explainArgs(cmd)
 			root.AddCommand(cmd)
 		}
 	}
 	a.completeIncidentFlags(root)
 	return root
+}
+
+// explainArgs shows a command's usage in place of cobra's count of arguments.
+func explainArgs(cmd *cobra.Command) {
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			if check(cmd, args) == nil {
+				return nil
+			}
+			return fmt.Errorf("wrong number of arguments\nUsage: %s", cmd.UseLine())
+		}
+	}
 }

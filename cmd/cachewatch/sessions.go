@@ -22,7 +22,7 @@ such a call or break; the figures are always those of the whole session.`,
 				return err
 			}
 			ctx := cmd.Context()
-			sessions, err := withReader(ctx, a, func(r *queries.Reader) ([]queries.Session, error) { return r.Sessions(ctx, filter) })
+			sessions, err := list(ctx, a, filter, func(r *queries.Reader) ([]queries.Session, error) { return r.Sessions(ctx, filter) })
 			if err != nil {
 				return err
 			}

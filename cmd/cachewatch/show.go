@@ -22,20 +22,27 @@ type view struct {
 func showCommand(a *app) *cobra.Command {
 	format := "text"
 	cmd := &cobra.Command{
-		Use:   "show ID",
+		Use:   "show [ID]",
 		Short: "Show an incident, a break or a session in full",
 		Long: `Show an incident, a break or a session in full. Any unique prefix of an id will
-do. A call's id shows its break or, if it has none, its session.`,
-		Example: `  cachewatch show 7f3a9c1
+do. A call's id shows its break or, if it has none, its session. With no id,
+show the most wasteful open or regressed incident.`,
+		Example: `  cachewatch show
+  cachewatch show 7f3a9c1
   cachewatch show 7f3a9c1 --format markdown > ticket.md`,
-		Args:              cobra.ExactArgs(1),
+		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeIncidents,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if format == "markdown" && a.json {
 				return usageError{errors.New("choose --json or --format markdown, not both")}
 			}
 			ctx := cmd.Context()
-			v, err := withStore(ctx, a, toRead, func(store *queries.Store) (view, error) { return viewOf(ctx, store, args[0]) })
+			v, err := withStore(ctx, a, toRead, func(store *queries.Store) (view, error) {
+				if len(args) == 0 {
+					return worstView(ctx, store)
+				}
+				return viewOf(ctx, store, args[0])
+			})
 			if err != nil {
 				return err
 			}
@@ -60,8 +67,7 @@ func viewOf(ctx context.Context, store *queries.Store, prefix string) (view, err
 		return view{}, err
 	}
 	if match.Subject == queries.IncidentSubject {
-		detail, err := store.IncidentDetail(ctx, match.ID)
-		return view{detail, func(p *render.Page) { show.Incident(p, detail) }}, err
+		return incidentView(ctx, store, match.ID)
 	}
 	if match.Subject == queries.SessionSubject {
 		return sessionView(ctx, store, match.ID)
@@ -78,6 +84,22 @@ func viewOf(ctx context.Context, store *queries.Store, prefix string) (view, err
 		return view{}, fmt.Errorf("the call %s (%s) has no break and no session", call.CallID, call.Source)
 	}
 	return sessionView(ctx, store, *call.SessionID)
+}
+
+func worstView(ctx context.Context, store *queries.Store) (view, error) {
+	worst, err := store.Incidents(ctx, queries.Filter{Limit: 1}, queries.StateOpen, queries.StateRegressed)
+	if err != nil {
+		return view{}, err
+	}
+	if len(worst) == 0 {
+		return view{}, errors.New("no incident is open or regressed: give an id from 'incidents --all', 'breaks' or 'sessions'")
+	}
+	return incidentView(ctx, store, worst[0].IncidentID)
+}
+
+func incidentView(ctx context.Context, store *queries.Store, id string) (view, error) {
+	detail, err := store.IncidentDetail(ctx, id)
+	return view{detail, func(p *render.Page) { show.Incident(p, detail) }}, err
 }
 
 func sessionView(ctx context.Context, store *queries.Store, id string) (view, error) {

@@ -42,7 +42,11 @@ func printScope(p *render.Page, app App, fromFiles bool) {
 		p.Text("Tokens are estimated from bytes.")
 		return
 	}
-	p.Ends(p.Style(cmp.Or(app.Name, "(no application label)"), render.Bold), render.Sprintf("%s of input", render.Maybe(app.InputUSD, render.Dollars)))
+	cost := render.Sprintf("no price")
+	if app.InputUSD != nil {
+		cost = render.Sprintf("%s of input", render.Dollars(*app.InputUSD))
+	}
+	p.Ends(p.Style(cmp.Or(app.Name, "(no application label)"), render.Bold), cost)
 	if app.Calls == 0 {
 		p.Text("Its records are sums of calls, which cannot be audited.")
 		return

@@ -9,7 +9,6 @@ import (
 	"github.com/cachewatch/cachewatch/detect"
 	"github.com/cachewatch/cachewatch/diffprefix"
 	"github.com/cachewatch/cachewatch/internal/render"
-	"github.com/cachewatch/cachewatch/internal/secret"
 	"github.com/cachewatch/cachewatch/queries"
 )
 
@@ -45,7 +44,7 @@ func BreakFacts(d *queries.BreakDetail) []Fact {
 		before = "another session had cached nearly the same tools and system prompt"
 	}
 	facts := []Fact{
-		{"change", secret.Mask(Or(b.Summary))},
+		{"change", Or(b.Summary)},
 		{"where", place(Or(b.Block), Or(b.Field), b.ByteOffset)},
 		{"read", fmt.Sprintf("%s of %s tokens, %s after %s", render.Number(b.ExpectedTokens-b.LostTokens),
 			render.Number(b.ExpectedTokens), render.Duration(time.Duration(b.GapMs)*time.Millisecond), before)},
@@ -54,7 +53,7 @@ func BreakFacts(d *queries.BreakDetail) []Fact {
 		{"caveat", Or(b.Caveat)},
 	}
 	for _, other := range b.Secondary {
-		facts = append(facts, Fact{"also", Join(" in ", other.Cause, other.Block) + ": " + secret.Mask(other.Summary)})
+		facts = append(facts, Fact{"also", Join(" in ", other.Cause, other.Block) + ": " + other.Summary})
 	}
 	facts = append(facts, Fact{"call", d.Call.Source})
 	if d.Parent != nil {
@@ -89,17 +88,22 @@ func WhyNoDiff(d *queries.BreakDetail) string {
 	case b.Evidence == "bodies" && b.Block != nil && b.Cause != string(diffprefix.Breakpoint):
 		return "There is no diff to show: the prompts' text has been pruned, or differs only in what is masked."
 	case d.Parent != nil && (!d.Call.HasBody || !d.Parent.HasBody) && (b.Evidence == "server" || b.Cause == string(diffprefix.Unknown)):
-		return "This log has no request bodies, so the bytes cannot be shown. To log them, start Claude Code with " +
-			"OTEL_LOG_RAW_API_BODIES=file:DIR and CLAUDE_CODE_ENABLE_TELEMETRY=1, or have your own agent write exchange lines " +
-			`with a "request" (see docs/formats.md).`
+		return "This log has no request bodies, so the bytes cannot be shown. To log them, " + howToLogBodies(Or(b.App)) + " (see docs/formats.md)."
 	}
 	return ""
+}
+
+func howToLogBodies(app string) string {
+	if app == "claude-code" {
+		return "start Claude Code with OTEL_LOG_RAW_API_BODIES=file:DIR and CLAUDE_CODE_ENABLE_TELEMETRY=1"
+	}
+	return `capture the traffic at a proxy or gateway, or have your agent write exchange lines with a "request"`
 }
 
 var evidenceWords = map[string]string{"bodies": "bodies compared", "server": "the provider's diagnosis", "usage": "token counts and times"}
 
 func place(block, field string, offset *int64) string {
-	where := Join(" ", block, secret.Mask(field))
+	where := Join(" ", block, field)
 	if offset != nil {
 		where += ", byte " + render.Number(*offset)
 	}

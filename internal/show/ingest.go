@@ -98,9 +98,9 @@ func breaksLine(s queries.RunSummary) string {
 	case s.Breaks == 0:
 		return "none"
 	case s.WastedUSD == nil:
-		return render.Number(s.Breaks) + ", " + waste(nil, s.LostTokens)
+		return render.Number(s.Breaks) + ", " + waste(nil, Or(s.LostTokens))
 	}
-	return fmt.Sprintf("%s, %s of %s (list-price estimates)", render.Number(s.Breaks), waste(s.WastedUSD, s.LostTokens), render.Maybe(s.CostUSD, render.Dollars))
+	return fmt.Sprintf("%s, %s of %s (list-price estimates)", render.Number(s.Breaks), waste(s.WastedUSD, Or(s.LostTokens)), render.Maybe(s.CostUSD, render.Dollars))
 }
 
 // FindingID returns the id under which show explains a finding: its incident's, or else its worst break's.
@@ -114,7 +114,10 @@ func FindingID(f queries.Finding) string {
 func findings(p *render.Page, findings []queries.Finding) {
 	const most = 8
 	var rows [][]any
-	for _, f := range findings[:min(most, len(findings))] {
+	for i, f := range findings {
+		if i >= most && f.IncidentID != nil { // expiry comes last, but may be most of the waste
+			continue
+		}
 		state := styledState(p, Or(f.State), cmp.Or(shortState(Or(f.State)), f.Kind))
 		if f.News != nil {
 			state = p.Style(*f.News, render.Bad, render.Bold)

@@ -1,6 +1,8 @@
 package show
 
 import (
+	"fmt"
+
 	"github.com/cachewatch/cachewatch/internal/render"
 	"github.com/cachewatch/cachewatch/queries"
 )
@@ -8,9 +10,10 @@ import (
 // Sessions lists sessions.
 func Sessions(p *render.Page, sessions []queries.Session) {
 	var rows [][]any
-	for _, s := range sessions {
+	ids := sessionPrefixes(sessions)
+	for i, s := range sessions {
 		rows = append(rows, []any{
-			p.Style(ShortSession(s.SessionID), render.Name), Or(s.App), p.ShortTime(s.StartedAt), render.Number(s.Calls),
+			p.Style(ids[i], render.Name), Or(s.App), p.ShortTime(s.StartedAt), render.Number(s.Calls),
 			render.Maybe(s.HitRate, render.Percent), render.Number(s.Breaks), render.Maybe(s.WastedUSD, render.Dollars),
 		})
 	}
@@ -18,6 +21,22 @@ func Sessions(p *render.Page, sessions []queries.Session) {
 		{Title: "SESSION"}, {Title: "APP", Cut: true}, {Title: "STARTED", Cut: true}, {Title: "CALLS", Right: true},
 		{Title: "HITS", Right: true}, {Title: "BREAKS", Right: true}, {Title: "WASTED", Right: true},
 	}, rows)
+}
+
+// sessionPrefixes cuts long ids as short as tells the listed sessions apart. Any unique prefix will do for show.
+func sessionPrefixes(sessions []queries.Session) []string {
+	ids := make([]string, len(sessions))
+	for length := 24; ; length += 4 {
+		distinct, whole := map[string]bool{}, true
+		for i, s := range sessions {
+			id := ShortSession(s.SessionID)
+			ids[i] = fmt.Sprintf("%.*s", length, id)
+			distinct[ids[i]], whole = true, whole && ids[i] == id
+		}
+		if whole || len(distinct) == len(ids) {
+			return ids
+		}
+	}
 }
 
 // Breaks lists breaks.

@@ -17,8 +17,12 @@ func Timeline(p *render.Page, t queries.Timeline) {
 	s := t.Session
 	p.Text("%s %s", p.Style("session", render.Bold), p.Style(s.SessionID, render.Name))
 	p.Text("%s", Join(", ", Or(s.App), Join(", ", modelsOf(t.Calls)...), p.Time(s.StartedAt)+" for "+render.Duration(s.EndedAt.Sub(s.StartedAt))))
-	p.Text("%s, hit rate %s, %s, %s", render.Count(s.Calls, "call"), render.Maybe(s.HitRate, render.Percent),
-		render.Count(s.Breaks, "break"), waste(s.WastedUSD, Or(s.LostTokens)))
+	if s.LostTokens == nil {
+		p.Text("%s with no cache counts, so no break can be found", render.Count(s.Calls, "call"))
+	} else {
+		p.Text("%s, hit rate %s, %s, %s", render.Count(s.Calls, "call"), render.Maybe(s.HitRate, render.Percent),
+			render.Count(s.Breaks, "break"), waste(s.WastedUSD, *s.LostTokens))
+	}
 	p.Blank()
 
 	breaks := map[string]queries.Break{}

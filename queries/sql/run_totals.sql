@@ -1,4 +1,5 @@
-SELECT * EXCLUDE (wasted_usd), CASE WHEN breaks = 0 AND cost_usd IS NOT NULL THEN 0 ELSE wasted_usd END AS wasted_usd,
+SELECT * EXCLUDE (lost_tokens, wasted_usd), CASE WHEN with_cache > 0 THEN lost_tokens END AS lost_tokens,
+    CASE WHEN breaks = 0 AND with_cache > 0 AND cost_usd IS NOT NULL THEN 0 ELSE wasted_usd END AS wasted_usd,
     EXISTS (FROM store_triage) AS triaged
 FROM (
     SELECT count(*) AS calls, count(parts) AS with_bodies, count(cache_read_tokens) AS with_cache,
