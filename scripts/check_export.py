@@ -5,6 +5,7 @@ import math
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import polars as pl
@@ -32,7 +33,7 @@ def read_each_way(folder: Path, file_format: str) -> dict[str, pa.Table]:
     }
 
 
-def ask(program: str, query: str) -> list[dict]:
+def ask(program: str, query: str) -> list[dict[str, Any]]:
     return json.loads(subprocess.check_output([program, "sql", "--json", query]))
 
 
