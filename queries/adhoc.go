@@ -136,6 +136,13 @@ func plain(value any) any {
 		for i := range v {
 			v[i] = plain(v[i])
 		}
+	case duckdb.OrderedMap:
+		var entries duckdb.OrderedMap
+		values := v.Values()
+		for i, key := range v.Keys() {
+			entries.Set(key, plain(values[i]))
+		}
+		return entries
 	case namedFields:
 		fields := make(map[string]any, v.Len())
 		for i := range v.Len() {
