@@ -1,21 +1,12 @@
 package main
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/adrg/xdg"
 	shellquote "github.com/kballard/go-shellquote"
 
-	"github.com/cachewatch/cachewatch/internal/lake"
 	"github.com/cachewatch/cachewatch/internal/render"
-	"github.com/cachewatch/cachewatch/queries"
 )
 
 // app is what the commands share: the streams, and the flags that all of them take.
@@ -34,53 +25,6 @@ type app struct {
 }
 
 func (a *app) now() time.Time { return time.Now().In(a.zone) }
-
-func (a *app) storePath() string {
-	return cmp.Or(a.db, os.Getenv("CACHEWATCH_DB"), filepath.Join(xdg.DataHome, "cachewatch", "cachewatch.duckdb"))
-}
-
-// The ways to open the store.
-var (
-	toRead   = queries.Options{}
-	toChange = queries.Options{Write: true}
-	toCreate = queries.Options{Write: true, Create: true, ToIngest: true}
-)
-
-// withStore holds the store only while work runs, so that a pager on the output keeps nobody waiting.
-// With --trino, the store's views are those of the fleet.
-func withStore[T any](ctx context.Context, a *app, options queries.Options, work func(*queries.Store) (T, error)) (T, error) {
-	if a.trino != "" {
-		return withLake(ctx, a, options, func(_ *lake.Lake, store *queries.Store) (T, error) { return work(store) })
-	}
-	return withLocalStore(ctx, a, options, work)
-}
-
-func withLocalStore[T any](ctx context.Context, a *app, options queries.Options, work func(*queries.Store) (T, error)) (result T, err error) {
-	options.Wait = a.wait
-	options.Waiting = func(holder string) { a.warn("waiting for the store, which is in use by %s", holder) }
-	if options.Write {
-		defer keepFilesPrivate()()
-	}
-	store, err := queries.Open(ctx, a.storePath(), options)
-	if errors.Is(err, queries.ErrNoStore) {
-		return result, fmt.Errorf("%w: run 'cachewatch ingest PATH' first", err)
-	}
-	if err != nil {
-		return result, err
-	}
-	defer func() { err = errors.Join(err, store.Close()) }()
-	if !options.Write {
-		if incomplete, err := store.Incomplete(ctx); err == nil && incomplete {
-			a.warn("an ingest is under way or was stopped, so some calls have not been checked for breaks yet")
-		}
-	}
-	return work(store)
-}
-
-// withReader is withStore for a question that the public views can answer.
-func withReader[T any](ctx context.Context, a *app, work func(*queries.Reader) (T, error)) (T, error) {
-	return withStore(ctx, a, toRead, func(store *queries.Store) (T, error) { return work(&store.Reader) })
-}
 
 // print writes a result: as JSON if that was asked for, else as draw sets it out.
 func (a *app) print(result any, draw func(*render.Page)) error {

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/cachewatch/cachewatch/internal/render"
 	"github.com/cachewatch/cachewatch/internal/show"
 	"github.com/cachewatch/cachewatch/queries"
 )
@@ -14,23 +13,7 @@ func breaksCommand(a *app) *cobra.Command {
 		Use:   "breaks",
 		Short: "List calls that lost their cache, the most wasteful first",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			filter, err := flags.parse(a, cmd)
-			if err != nil {
-				return err
-			}
-			ctx := cmd.Context()
-			breaks, err := list(ctx, a, filter, func(r *queries.Reader) ([]queries.Break, error) { return r.Breaks(ctx, filter) })
-			if err != nil {
-				return err
-			}
-			return a.print(breaks, func(p *render.Page) {
-				if len(breaks) > 0 {
-					show.Breaks(p, breaks)
-				}
-				endList(p, len(breaks), filter, "breaks")
-			})
-		},
+		RunE:  runList(a, &flags, "breaks", (*queries.Reader).Breaks, show.Breaks),
 	}
 	flags.addList(cmd)
 	cmd.Flags().StringVar(&flags.Session, "session", "", "only in the session with this `id`")

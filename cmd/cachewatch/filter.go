@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cachewatch/cachewatch/diffprefix"
-	"github.com/cachewatch/cachewatch/internal/render"
 	"github.com/cachewatch/cachewatch/internal/when"
 	"github.com/cachewatch/cachewatch/queries"
 )
@@ -74,31 +72,6 @@ func (a *app) pastTime(flag, text string) (time.Time, error) {
 		return t, usageError{fmt.Errorf("%s: %w", flag, err)}
 	}
 	return t, nil
-}
-
-// list runs a list's query. An empty list must not pass for good news where no call was looked at.
-func list[T any](ctx context.Context, a *app, filter queries.Filter, query func(*queries.Reader) ([]T, error)) ([]T, error) {
-	return withReader(ctx, a, func(r *queries.Reader) ([]T, error) {
-		rows, err := query(r)
-		if err != nil || len(rows) > 0 {
-			return rows, err
-		}
-		extent, err := r.Extent(ctx, filter)
-		if err == nil && extent.FirstCall == nil {
-			a.warn("there are no calls to look at: the store is empty, or the filter leaves none")
-		}
-		return rows, err
-	})
-}
-
-// endList says so if a list is empty, or may have been cut short.
-func endList(p *render.Page, rows int, filter queries.Filter, noun string) {
-	switch rows {
-	case 0:
-		p.Text("No %s found.", noun)
-	case filter.Limit:
-		p.Text("%s", p.Style(fmt.Sprintf("The worst %d; --limit 0 lists all.", rows), render.Dim))
-	}
 }
 
 func causeNames() (names []string) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/cachewatch/cachewatch/internal/lake"
 	"github.com/cachewatch/cachewatch/internal/render"
-	"github.com/cachewatch/cachewatch/queries"
 )
 
 const trinoUsage = "use the fleet's exports through Trino at this `URL` (see docs/fleet.md)"
@@ -80,32 +78,4 @@ It touches no exported file, and can be run again, as after an upgrade.`,
 	}
 	cmd.AddCommand(initCommand)
 	return cmd
-}
-
-// withLake joins the fleet's calls and breaks with the triage of the local store, which need not exist yet.
-func withLake[T any](ctx context.Context, a *app, options queries.Options, work func(*lake.Lake, *queries.Store) (T, error)) (result T, err error) {
-	fleet, err := lake.Open(a.trino)
-	if err != nil {
-		return result, usageError{err}
-	}
-	defer func() { err = errors.Join(err, fleet.Close()) }()
-	if !a.refreshed {
-		warnings, err := fleet.Refresh(ctx)
-		if err != nil {
-			return result, err
-		}
-		for _, warning := range warnings {
-			a.warn("%s", warning)
-		}
-		a.refreshed = true
-	}
-	joined := func(store *queries.Store) (T, error) {
-		fleet.Join(store)
-		return work(fleet, store)
-	}
-	options.Create = options.Write
-	if result, err = withLocalStore(ctx, a, options, joined); errors.Is(err, queries.ErrNoStore) {
-		return withEmptyStore(ctx, joined)
-	}
-	return result, err
 }

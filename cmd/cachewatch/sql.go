@@ -111,21 +111,3 @@ func sameFile(a, b string) bool {
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
-
-// withAnyStore falls back on an empty store, since a query may be about files alone.
-func withAnyStore[T any](ctx context.Context, a *app, work func(*queries.Store) (T, error)) (result T, err error) {
-	if result, err = withStore(ctx, a, toRead, work); !errors.Is(err, queries.ErrNoStore) {
-		return result, err
-	}
-	a.warn("there is no store at %s, so its views are empty", a.storePath())
-	return withEmptyStore(ctx, work)
-}
-
-func withEmptyStore[T any](ctx context.Context, work func(*queries.Store) (T, error)) (result T, err error) {
-	store, err := queries.OpenEmpty(ctx)
-	if err != nil {
-		return result, err
-	}
-	defer func() { err = errors.Join(err, store.Close()) }()
-	return work(store)
-}
