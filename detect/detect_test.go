@@ -89,6 +89,10 @@ func TestVerdicts(t *testing.T) {
 		log  []call
 		want []string // call<parent cause kind [triggers]
 	}{
+		"a conversation that is run again continues itself": {log: []call{
+			first, {turns: "aAb", read: 9000, written: 5000},
+			{session: "again", after: time.Hour, turns: "a", written: 9000}, {session: "again", turns: "aAb", read: 9000, written: 5000},
+		}},
 		"a retry reads all":        {log: []call{first, second, {turns: "aAb", read: 10000}}},
 		"a warm-up call":           {log: []call{{turns: "w", written: 8500, request: `"max_tokens":0,`}, {turns: "a", read: 8400, written: 600}, second}},
 		"a rewind has no sibling":  {log: []call{first, second, {turns: "aAbBc", read: 10000, written: 9000}, {turns: "aAx", read: 9000, written: 9000}}},

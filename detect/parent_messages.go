@@ -16,7 +16,11 @@ func (h *history) parentByMessages(c *Call) *Call {
 	var own map[uint64]bool
 	end := len(messages)
 	for i, a := range slices.Backward(answers) {
-		if parent := h.byPrefix(c, a.start, end, func(*Call) bool { return true }); parent != nil {
+		related := func(other *Call) bool { return !otherSession(c, other) || !differ(c.App, other.App) }
+		if parent := h.byPrefix(c, a.start, end, related); parent != nil {
+			if otherSession(c, parent) && i == len(answers)-1 {
+				parent = cmp.Or(h.ownTurnBefore(c, answers), parent)
+			}
 			return h.endOfChain(parent, c)
 		}
 		// A call that ends with c's last answer is a sibling: the same history with another ending.
@@ -34,6 +38,18 @@ func (h *history) parentByMessages(c *Call) *Call {
 		return h.endOfChain(parent, c)
 	}
 	return h.extendedBy(c)
+}
+
+// ownTurnBefore finds the call of c's session that c's last answer replied to. Where a conversation is run again, as
+// in an evaluation, that is c's parent, although the earlier run has a call that is identical to c.
+func (h *history) ownTurnBefore(c *Call, answers []answer) *Call {
+	last, from := len(answers)-1, 0
+	if last > 0 {
+		from = answers[last-1].start
+	}
+	return h.byPrefix(c, from, answers[last].start, func(other *Call) bool {
+		return sameSession(c, other) && other.Shape.nearlySame(c.Shape)
+	})
 }
 
 func sameSession(a, b *Call) bool  { return a.SessionID != "" && a.SessionID == b.SessionID }
