@@ -1,11 +1,13 @@
 package ingest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/cachewatch/cachewatch/internal/jsonscan"
@@ -22,6 +24,9 @@ func ReadRequest(path string) (*prompt.Prompt, error) {
 	data, err := readWhole(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if records := jsontext.NewDecoder(bytes.NewReader(data)); records.SkipValue() == nil && records.PeekKind() == '{' {
+		return nil, fmt.Errorf("%s holds more than one record: give each request a file of its own, or ingest the log", path)
 	}
 	p, err := prompt.Parse(data)
 	if errors.Is(err, prompt.ErrNotARequest) {

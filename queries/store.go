@@ -48,6 +48,9 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	s := &Store{path: path, options: options}
 	switch _, err := os.Stat(path); {
 	case !errors.Is(err, fs.ErrNotExist):
+		if err := checkIsDatabase(path); err != nil {
+			return nil, err
+		}
 	case !options.Create:
 		return nil, fmt.Errorf("%w at %s", ErrNoStore, path)
 	case options.ToIngest:
@@ -57,6 +60,22 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// checkIsDatabase refuses other files. Given JSON, CSV or Parquet, DuckDB would open a database in memory with a view
+// of the file, and an ingest would seem to succeed and keep nothing.
+func checkIsDatabase(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("cannot open the store: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	const magic, magicAt = "DUCK", 8
+	found := make([]byte, len(magic))
+	if _, err := file.ReadAt(found, magicAt); err != nil || string(found) != magic {
+		return fmt.Errorf("cannot open the store %s: it is not a cachewatch store", path)
+	}
+	return nil
 }
 
 // OpenEmpty opens a store that has no rows and no file.

@@ -97,7 +97,8 @@ func TestUnexplainedBreaksLeadToTheirTrigger(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := d.Triggers; len(got) != 2 || got[0].Breaks != i.Breaks || got[0].Name+got[1].Name != "user-turn" || *d.AddedTTFTMs <= 0 {
+		if got := d.Triggers; len(got) != 2 || got[0].Breaks != i.Breaks ||
+			min(got[0].Name, got[1].Name) != "none" || max(got[0].Name, got[1].Name) != "user-turn" || *d.AddedTTFTMs <= 0 {
 			t.Errorf("triggers = %+v for %d breaks", got, i.Breaks)
 		}
 	}

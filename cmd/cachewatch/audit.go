@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -41,10 +42,15 @@ body alone, what looks volatile is a guess.`,
 			if err == nil {
 				err = a.print(result, func(p *render.Page) { audit.Print(p, result, full) })
 			}
-			if err == nil && check && result.Findings() > 0 {
+			switch {
+			case err != nil || !check:
+				return err
+			case result.Findings() > 0:
 				return errGate
+			case !slices.ContainsFunc(result.Apps, func(app audit.App) bool { return app.WithBodies > 0 }):
+				return errors.New("no call has a request body, so no prompt was checked")
 			}
-			return err
+			return nil
 		},
 	}
 	flags.addTraffic(cmd)

@@ -9,17 +9,42 @@ import (
 
 // Comparison is how one request differs from the prefix of another, with secrets masked.
 type Comparison struct {
-	KeepsPrefix bool                `json:"keeps_prefix"`
-	Changes     []diffprefix.Change `json:"changes"`
+	KeepsPrefix bool     `json:"keeps_prefix"`
+	Changes     []Change `json:"changes"`
+}
+
+// Change is a diffprefix.Change under the names that a break has, with null for what does not apply.
+type Change struct {
+	Cause      diffprefix.Cause `json:"cause"`
+	Location   *prompt.Section  `json:"location"`
+	Block      *string          `json:"block"`
+	Field      *string          `json:"field"`
+	ByteOffset *int64           `json:"byte_offset"`
+	Summary    string           `json:"summary"`
+	Before     string           `json:"before"`
+	After      string           `json:"after"`
+}
+
+func orNil[T ~string](text T) *T {
+	if text == "" {
+		return nil
+	}
+	return &text
 }
 
 // Compare compares two requests.
 func Compare(previous, next *prompt.Prompt) Comparison {
-	changes := diffprefix.Compare(previous, next)
-	for i := range changes {
-		c := &changes[i]
-		c.Before, c.After = secret.MaskPair(c.Before, c.After)
-		c.Summary, c.Field = secret.Mask(c.Summary), secret.Mask(c.Field)
+	var changes []Change
+	for _, c := range diffprefix.Compare(previous, next) {
+		change := Change{
+			Cause: c.Cause, Location: orNil(c.Location), Block: orNil(c.Block), Field: orNil(secret.Mask(c.Field)),
+			Summary: secret.Mask(c.Summary),
+		}
+		if c.Offset >= 0 {
+			change.ByteOffset = new(int64(c.Offset))
+		}
+		change.Before, change.After = secret.MaskPair(c.Before, c.After)
+		changes = append(changes, change)
 	}
 	return Comparison{len(changes) == 0, changes}
 }
@@ -37,11 +62,7 @@ func Changes(p *render.Page, comparison Comparison) {
 			title = "also: " + title
 		}
 		p.Ends(p.Style(title, render.Bold, styleOf(string(info.Kind))), p.Style(string(c.Cause), render.Dim))
-		var offset *int64
-		if c.Offset >= 0 {
-			offset = new(int64(c.Offset))
-		}
-		Facts(p, []Fact{{"change", c.Summary}, {"where", place(c.Block, c.Field, offset)}})
+		Facts(p, []Fact{{"change", c.Summary}, {"where", place(Or(c.Block), Or(c.Field), c.ByteOffset)}})
 		Diff(p, c.Before, c.After)
 		p.Hang(p.Style("Fix: ", render.Bold), "%s", info.Fix)
 	}
