@@ -11,14 +11,17 @@ import (
 
 // siblings returns recent calls to the same cache whose tools and system prompt may be nearly c's, oldest first.
 func (h *history) siblings(c *Call) []*Call {
-	cache := c.cacheKey()
+	route := c.routeKey()
+	cache, latest := c.cacheKey(route), h.onRoute[route]
 	found := slices.Clone(h.byStatic.latest(mix(cache, c.Shape.Static), MatchDepth))
 	for band := range (*sketch.Sketch)(&c.Shape.StaticSketch).Bands() {
 		if other := h.byBand[mix(cache, band)]; other != nil && other.Shape.Static != c.Shape.Static {
 			found = append(found, other)
 		}
 	}
-	found = slices.DeleteFunc(found, func(other *Call) bool { return c.StartedAt.Sub(other.StartedAt) > Horizon })
+	found = slices.DeleteFunc(found, func(other *Call) bool {
+		return c.StartedAt.Sub(other.StartedAt) > Horizon || latest-other.place >= RouteDepth
+	})
 	slices.SortFunc(found, compare)
 	return slices.Compact(found)
 }

@@ -19,6 +19,8 @@ import (
 // How far back a call looks. A store that supplies this much gets the result of a single pass over everything.
 const (
 	Horizon      = time.Hour // for calls of other sessions with nearly the same tools and system prompt
+	RouteDepth   = 2048      // and among so many calls with bodies of the same application, version, model and route
+	AnswerDepth  = 64        // of its own answers, for the call that it continues
 	SessionDepth = 256       // calls of the same session and thread
 	MatchDepth   = 64        // calls with the same messages, or the same last answer
 )
@@ -34,6 +36,7 @@ type Call struct {
 	Settled bool
 
 	model    *provider.Model
+	place    int     // among the calls with bodies on its route
 	children []*Call // so far, oldest first
 }
 

@@ -16,6 +16,8 @@ type history struct {
 	byStatic index            // within a cache
 	byBand   map[uint64]*Call // within a cache: the latest call whose static sketch has the band
 
+	onRoute map[uint64]int // how many calls with bodies there have been
+
 	prefixes []uint64 // scratch
 }
 
@@ -36,7 +38,7 @@ func (x index) latest(key uint64, most int) []*Call {
 func newHistory(size int) *history {
 	return &history{
 		byKey: make(map[uint64]*Call, size), byThread: index{}, byTip: index{}, byAnchor: index{}, byStatic: index{},
-		byBand: map[uint64]*Call{},
+		byBand: map[uint64]*Call{}, onRoute: map[uint64]int{},
 	}
 }
 
@@ -56,7 +58,10 @@ func (h *history) add(c, parent *Call) {
 	for _, anchor := range slices.Compact(slices.Clone(c.Shape.Anchors[:])) {
 		h.byAnchor.add(anchor, c)
 	}
-	cache := c.cacheKey()
+	route := c.routeKey()
+	h.onRoute[route]++
+	c.place = h.onRoute[route]
+	cache := c.cacheKey(route)
 	h.byStatic.add(mix(cache, c.Shape.Static), c)
 	for band := range (*sketch.Sketch)(&c.Shape.StaticSketch).Bands() {
 		h.byBand[mix(cache, band)] = c
@@ -67,10 +72,13 @@ func (h *history) thread(c *Call) []*Call { return h.byThread.latest(c.ThreadKey
 
 func (c *Call) childless() bool { return len(c.children) == 0 }
 
-// cacheKey is equal for calls that could share a prefix. A release is expected to start cold, so the version is in it.
-func (c *Call) cacheKey() (key uint64) {
+// cacheKey is equal for calls that could share a prefix.
+func (c *Call) cacheKey(route uint64) uint64 { return mix(route, KeyOf(c.routingKey())+1) }
+
+// routeKey has the version in it, because a release is expected to start cold.
+func (c *Call) routeKey() (key uint64) {
 	for _, part := range [...]string{
-		c.App, c.Version, c.model.Name, c.Route.Host, c.Route.Account, c.Route.Region, c.Route.Deployment, c.routingKey(),
+		c.App, c.Version, c.model.Name, c.Route.Host, c.Route.Account, c.Route.Region, c.Route.Deployment,
 	} {
 		key = mix(key, KeyOf(part)+1)
 	}
@@ -86,10 +94,12 @@ func (c *Call) routingKey() string {
 }
 
 // Needs returns the numbers by which the unsettled calls look up earlier ones. Link must be given the calls with such
-// a Key or Link, the latest SessionDepth with such a ThreadKey, the latest MatchDepth with such a Tip or anchor, and all
-// calls with bodies within the Horizon.
+// a Key or Link, the latest SessionDepth with such a ThreadKey, the latest MatchDepth with such a Tip or anchor, and the
+// latest RouteDepth calls with bodies on each route within the Horizon.
 func Needs(calls []*Call) []uint64 {
 	needs := map[uint64]bool{}
+	listedFrom := map[uint64]int{} // for a prefix, the block from which its own prefixes are in needs
+	var prefixes []uint64
 	for _, c := range calls {
 		if c.Settled {
 			continue
@@ -98,8 +108,13 @@ func Needs(calls []*Call) []uint64 {
 		if c.Prompt == nil {
 			continue
 		}
-		prefixes := appendPrefixes(nil, c)
-		for i := len(prefixes) - 1; i >= 0 && !needs[prefixes[i]]; i-- {
+		prefixes = appendPrefixes(prefixes[:0], c)
+		_, from := lastAnswers(c.Prompt.Messages)
+		for i := len(prefixes) - 1; i >= from; i-- {
+			if done, listed := listedFrom[prefixes[i]]; listed && done <= from {
+				break
+			}
+			listedFrom[prefixes[i]] = from
 			needs[prefixes[i]], needs[c.Prompt.Messages[i].Hash] = true, true
 		}
 	}

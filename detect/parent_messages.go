@@ -11,7 +11,7 @@ import (
 // It works back from c's last answer, and in each stretch between two answers prefers an untouched history.
 func (h *history) parentByMessages(c *Call) *Call {
 	messages := c.Prompt.Messages
-	answers := answersIn(messages)
+	answers, from := lastAnswers(messages)
 	h.prefixes = appendPrefixes(h.prefixes[:0], c)
 	var own map[uint64]bool
 	end := len(messages)
@@ -34,10 +34,27 @@ func (h *history) parentByMessages(c *Call) *Call {
 		}
 		end = a.start
 	}
-	if parent := h.byOpening(c, end); parent != nil {
-		return h.endOfChain(parent, c)
+	if from == 0 {
+		if parent := h.byOpening(c, end); parent != nil {
+			return h.endOfChain(parent, c)
+		}
 	}
 	return h.extendedBy(c)
+}
+
+// lastAnswers returns the answers that a call looks back over, and the block at which that part of its history starts.
+func lastAnswers(messages []prompt.Part) (answers []answer, from int) {
+	found := 0
+	for i := len(messages) - 1; i >= 0; i-- {
+		if !opensAnswer(messages, i) {
+			continue
+		}
+		if found++; found > AnswerDepth {
+			return answersIn(messages, from), from
+		}
+		from = i
+	}
+	return answersIn(messages, 0), 0
 }
 
 // ownTurnBefore finds the call of c's session that c's last answer replied to. Where a conversation is run again, as
@@ -176,7 +193,7 @@ func (h *history) editedOpening(c *Call) *Call {
 }
 
 func (c *Call) opensWithin(hashes map[uint64]bool) bool {
-	opening := c.Prompt.Messages[:answersIn(c.Prompt.Messages)[0].start]
+	opening := c.Prompt.Messages[:answersIn(c.Prompt.Messages, 0)[0].start]
 	return len(opening) > 0 && containsAll(hashes, opening)
 }
 

@@ -31,17 +31,17 @@ func (s *Shaper) shape(p *prompt.Prompt) *Shape {
 			}
 		}
 	}
-	for _, part := range p.Messages {
+	lastAnswer := len(p.Messages)
+	for i, part := range p.Messages {
 		shape.Tip = mix(shape.Tip, part.Hash)
+		if opensAnswer(p.Messages, i) {
+			shape.Answers, lastAnswer = shape.Answers+1, i
+		}
 	}
-	answers := answersIn(p.Messages)
-	shape.Answers = uint32(len(answers))
-	opening := p.Messages
-	if len(answers) > 0 {
-		shape.Anchors = answers[len(answers)-1].anchors(p.Messages)
-		opening = opening[:answers[0].start]
+	if shape.Answers > 0 {
+		shape.Anchors = answersIn(p.Messages, lastAnswer)[0].anchors(p.Messages)
 	}
-	if len(answers) <= 1 {
+	if opening := p.Messages[:lastAnswer]; shape.Answers <= 1 {
 		for _, part := range opening {
 			const enough = 4096
 			head := sketch.Of(part.Text[:min(len(part.Text), enough)])
@@ -67,14 +67,17 @@ func (s *Shaper) sketch(block *prompt.Block) *sketch.Sketch {
 // answer is one assistant turn, as a range of message blocks.
 type answer struct{ start, end int }
 
-func answersIn(messages []prompt.Part) (answers []answer) {
-	for i, part := range messages {
-		switch last := len(answers) - 1; {
-		case part.Role != prompt.RoleAssistant:
-		case last >= 0 && answers[last].end == i:
-			answers[last].end++
-		default:
+func opensAnswer(messages []prompt.Part, i int) bool {
+	return messages[i].Role == prompt.RoleAssistant && (i == 0 || messages[i-1].Role != prompt.RoleAssistant)
+}
+
+// answersIn returns the answers from a block on, which must not be in the middle of one.
+func answersIn(messages []prompt.Part, from int) (answers []answer) {
+	for i := from; i < len(messages); i++ {
+		if opensAnswer(messages, i) {
 			answers = append(answers, answer{i, i + 1})
+		} else if messages[i].Role == prompt.RoleAssistant {
+			answers[len(answers)-1].end++
 		}
 	}
 	return answers

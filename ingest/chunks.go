@@ -52,7 +52,7 @@ func (c *chunk) records() iter.Seq2[int64, []byte] {
 }
 
 func (c *chunk) release() {
-	if cap(c.data) == chunkBytes {
+	if cap(c.data) <= 32*chunkBytes { // a log with one long record has many
 		spare.Put(&chunk{data: c.data[:0], spans: c.spans[:0]})
 	}
 	c.data, c.spans = nil, nil

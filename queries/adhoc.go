@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/big"
 	"strings"
+	"time"
 
 	duckdb "github.com/duckdb/duckdb-go/v2"
 	"github.com/go-json-experiment/json/jsontext"
@@ -81,6 +82,9 @@ func ResultOf(ctx context.Context, db Querier, query string) (result Result, err
 		for i, value := range row {
 			if id, ok := value.([]byte); ok && types[i].DatabaseTypeName() == "UUID" {
 				value = (*duckdb.UUID)(id)
+			}
+			if clock, ok := value.(time.Time); ok && strings.HasPrefix(types[i].DatabaseTypeName(), "TIME") && clock.Year() <= 1 {
+				value = clock.Format("15:04:05.999999")
 			}
 			if digits, ok := value.(string); ok && result.Types[i] == "DECIMAL" { // from Trino
 				value = jsontext.Value(digits)

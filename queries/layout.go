@@ -3,6 +3,7 @@ package queries
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cachewatch/cachewatch/detect"
@@ -82,6 +83,7 @@ func encodeLayout(p *prompt.Prompt, shape *detect.Shape) []byte {
 type layoutReader struct {
 	data    []byte
 	damaged bool
+	all     []prompt.Part // of the three sections, in one allocation
 }
 
 func (r *layoutReader) take(n int) []byte {
@@ -112,16 +114,18 @@ func (r *layoutReader) sketch(sketch *[32]uint16) {
 	}
 }
 
-func (r *layoutReader) parts(blocks blockSet) (parts []prompt.Part) {
+func (r *layoutReader) parts(blocks blockSet) []prompt.Part {
+	start := len(r.all)
 	for hash := r.hash(); hash != 0; hash = r.hash() {
-		parts = append(parts, prompt.Part{Block: blocks.stub(hash), Index: int32(r.number() - 1), Sub: int32(r.number() - 1)})
+		r.all = append(r.all, prompt.Part{Block: blocks.stub(hash), Index: int32(r.number() - 1), Sub: int32(r.number() - 1)})
 	}
-	return parts
+	return slices.Clip(r.all[start:])
 }
 
 // decodeLayout adds to blocks a stub, with only its hash, for each block that is not there yet.
 func decodeLayout(data []byte, blocks blockSet) (*prompt.Prompt, *detect.Shape, error) {
-	r := &layoutReader{data: data}
+	const smallestPart = 10
+	r := &layoutReader{data: data, all: make([]prompt.Part, 0, len(data)/smallestPart)}
 	if r.number() != layoutVersion {
 		return nil, nil, errBadLayout
 	}

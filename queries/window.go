@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cachewatch/cachewatch/detect"
+	"github.com/cachewatch/cachewatch/ingest"
 	"github.com/cachewatch/cachewatch/prompt"
 )
 
@@ -17,6 +18,8 @@ type window struct {
 // The templates ask how far back detection looks.
 func (w window) Horizon() time.Time { return w.From.Add(-detect.Horizon) }
 func (window) SessionDepth() int    { return detect.SessionDepth }
+func (window) RouteDepth() int      { return detect.RouteDepth }
+func (window) Aggregate() uint32    { return uint32(ingest.Aggregate) }
 func (window) MatchDepth() int      { return detect.MatchDepth }
 func (window) MatchColumns() []string {
 	return []string{"tip_key", "first_anchor_key", "last_anchor_key"}

@@ -38,10 +38,14 @@ func (s *scores) corpus(ctx context.Context, folder string) error {
 		if err := json.Unmarshal(set.May, &either); err != nil {
 			return err
 		}
+		labelled := map[[2]int64]bool{}
 		err := s.judge(ctx, queries.IngestOptions{Paths: []string{filepath.Join(folder, name)}}, func(_ string, prompt, read int64) answer {
 			for _, must := range set.Must {
 				if must.Call == [2]int64{prompt, read} {
-					return answer{broke: true, causes: must.Causes}
+					// Two calls can have one name. The label goes to the first, and reported calls come first.
+					taken := labelled[must.Call]
+					labelled[must.Call] = true
+					return answer{broke: true, either: taken, causes: must.Causes}
 				}
 			}
 			return answer{either: slices.Contains(either, [2]int64{prompt, read})}

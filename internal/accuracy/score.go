@@ -60,7 +60,8 @@ type scores struct{ ours, naive score }
 const verdicts = `
 SELECT c.call_id, coalesce(c.prompt_tokens, 0), coalesce(c.cache_read_tokens, 0), coalesce(b.cause, ''),
     coalesce(c.cache_read_tokens < 0.95 * lag(c.cache_read_tokens) OVER (PARTITION BY c.session_id ORDER BY c.started_at, c.prompt_tokens, c.call_id), false)
-FROM calls c LEFT JOIN breaks b ON b.call_id = c.call_id`
+FROM calls c LEFT JOIN breaks b ON b.call_id = c.call_id
+ORDER BY b.cause NULLS LAST`
 
 // judge ingests a log into a store of its own and scores every call.
 func (s *scores) judge(ctx context.Context, options queries.IngestOptions, answerFor func(id string, prompt, read int64) answer) (err error) {

@@ -6,7 +6,10 @@ SELECT key FROM earlier WHERE key IN (SELECT key FROM wanted)
 UNION
 SELECT key FROM earlier WHERE link_key IN (SELECT key FROM wanted) AND started_at >= {{bind .Horizon}}
 UNION
-SELECT key FROM earlier WHERE parts IS NOT NULL AND started_at >= {{bind .Horizon}}
+SELECT key FROM earlier WHERE parts IS NOT NULL AND facts & {{.Aggregate}} = 0 AND started_at >= {{bind .Horizon}}
+QUALIFY row_number() OVER (
+    PARTITION BY app, app_version, model, host, account, region, deployment ORDER BY {{template "latest first"}}
+) <= {{.RouteDepth}}
 UNION
 SELECT key FROM earlier WHERE thread_key IN (SELECT key FROM wanted)
 QUALIFY row_number() OVER (PARTITION BY thread_key ORDER BY {{template "latest first"}}) <= {{.SessionDepth}}
