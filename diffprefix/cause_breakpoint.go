@@ -12,7 +12,7 @@ var breakpointRule = rule{
 		Name: Breakpoint, Kind: Fault, Title: "cache markers misplaced",
 		Explanation: "The prefix held, but the markers did not advance, moved back, or lie too many blocks past the last entry for " +
 			"the provider to find it. Across sessions: no marker ends the shared tools and system prompt. Without bodies: " +
-			"the call read exactly what the call before had read and written.",
+			"the call read exactly what the call before had read and written, and that was more than nothing.",
 		Before: "system [marker], 10 messages",
 		After:  "system [marker], 12 messages",
 		Fix: "Mark the newest block on every call and the end of the system prompt. When a turn adds many blocks, also " +
@@ -24,12 +24,9 @@ var breakpointRule = rule{
 func explainBreakpoint(q *inquiry) (Finding, bool) {
 	if !q.markersKnown() {
 		f := circumstance("the call before cached only part of its prompt, and exactly that was read", "stuck")
-		if q.PreviousCached == 0 {
-			f.Summary = "the call before logged nothing read or written, and nothing was read"
-			f.Caveat = "some gateways log no cache writes, and then the markers may be sound"
-		}
 		f.Evidence = fromUsage
-		return f, q.NeedsMarkers && !q.CrossSession && q.Read == q.PreviousCached
+		// Two zeros prove nothing: the markers may be missing, or a gateway may log no writes.
+		return f, q.NeedsMarkers && !q.CrossSession && q.Read > 0 && q.Read == q.PreviousCached
 	}
 	if serverHoldsHistory(q.Previous) || serverHoldsHistory(q.Next) {
 		return Finding{}, false

@@ -76,7 +76,7 @@ func TestExplain(t *testing.T) {
 		}, adjust{automatic}, "uncached bodies"},
 		"stuck":                  {marking([]int{-1}, []int{-1}), adjust{cached(9000, 9000)}, "breakpoint bodies"},
 		"stuck, without bodies":  {nil, adjust{noBodies, cached(9000, 9000)}, "breakpoint usage"},
-		"no write was logged":    {nil, adjust{noBodies, cached(0, 0)}, "breakpoint usage caveat"},
+		"no write was logged":    {nil, adjust{noBodies, cached(0, 0)}, "unknown usage caveat"},
 		"automatic is not stuck": {nil, adjust{noBodies, automatic, cached(0, 0)}, "unknown usage caveat"},
 		"a small unmarked tail":  {marking([]int{-1, 9}, []int{-1, 13}), adjust{cached(49900, 0)}, "provider bodies"},
 		"moved back":             {marking([]int{-1, 10}, []int{-1, 3}), nil, "breakpoint bodies"},
