@@ -12,7 +12,7 @@ func tuneMemory() (restore func()) {
 		return func() {}
 	}
 	preferHugePages(192 << 20)
-	percent, limit := debug.SetGCPercent(300), debug.SetMemoryLimit(320<<20)
+	percent, limit := debug.SetGCPercent(300), debug.SetMemoryLimit(480<<20)
 	return func() {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)
