@@ -30,10 +30,14 @@ type batch struct {
 	since       time.Time      // when it got its first content
 	alone       *aloneVerdicts // nil unless worked out
 	first, last bool           // of the run
+	taken       chan struct{}  // closed when the writer starts on it
 }
 
 func newBatch(expectedCalls int) *batch {
-	return &batch{calls: newCallSet(expectedCalls), blocks: blockSet{}, checkpoints: map[string]ingest.Checkpoint{}}
+	return &batch{
+		calls: newCallSet(expectedCalls), blocks: blockSet{}, checkpoints: map[string]ingest.Checkpoint{},
+		taken: make(chan struct{}),
+	}
 }
 
 func (b *batch) add(read *ingest.Batch, shaper *detect.Shaper) {

@@ -65,12 +65,24 @@ func (c *collector) collect(ctx context.Context, reader *ingest.Reader) {
 		if ctx.Err() == nil && (b.last || b.exceeds(c.limits) || (!b.since.IsZero() && time.Since(b.since) > commitEvery)) {
 			last := b.last
 			c.offerText(worthyText / 4) // to be compressed while the calls are judged
-			select {
-			case c.batches <- b:
-			case <-ctx.Done():
-			}
+			c.handOn(ctx, b)
 			c.batch, c.handedText = newBatch(0), 0
 			c.batch.last = last
+		}
+	}
+}
+
+// handOn passes a batch on. One with bodies is large, so the next is not begun while it waits for the writer.
+func (c *collector) handOn(ctx context.Context, b *batch) {
+	large := b.parts > 0 && !b.first
+	select {
+	case c.batches <- b:
+	case <-ctx.Done():
+	}
+	if large {
+		select {
+		case <-b.taken:
+		case <-ctx.Done():
 		}
 	}
 }

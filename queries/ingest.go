@@ -148,6 +148,7 @@ func (run *ingestion) read(ctx context.Context, options IngestOptions) (err erro
 		case blocks := <-c.blocks:
 			err = ahead(func() error { return run.saveAhead(ctx, blocks) })
 		case b := <-judged:
+			close(b.taken)
 			if err = ahead(func() error { return run.save(ctx, b) }); b.last {
 				return err
 			}
